@@ -1,0 +1,1 @@
+"""Watching folders, life in the background, start at login and notifications."""

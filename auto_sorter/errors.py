@@ -1,0 +1,5 @@
+"""The errors that users see."""
+
+
+class SorterError(Exception):
+    """Something went wrong. The message is one line, with the cause and the remedy."""

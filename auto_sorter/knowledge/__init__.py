@@ -1,0 +1,1 @@
+"""What is stored: rules, history and the snapshots that follow from it."""
