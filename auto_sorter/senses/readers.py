@@ -1,0 +1,136 @@
+"""Reading untrusted files, in worker processes with limits on time, size and memory."""
+
+import os
+import stat
+import threading
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import Self
+
+from auto_sorter.senses.content import Content
+from auto_sorter.senses.formats import FORMAT_BY_ENDING
+from auto_sorter.senses.names import split_name
+from auto_sorter.senses.placeholders import is_placeholder
+from auto_sorter.senses.secrets import is_secret_name
+from auto_sorter.senses.worker import Worker
+
+OPENING_CHARACTERS = 4_000
+DEEP_CHARACTERS = 200_000
+OPENING_SECONDS = 5.0
+DEEP_SECONDS = 20.0
+LARGEST_FILE_BYTES = 2**30
+_MOST_WORKERS = 4
+_READ_AHEAD_FILES = 64
+
+
+class Readers:
+    """Gives the `Content` of files. Reading never raises: see `Content.problem`."""
+
+    def __init__(self) -> None:
+        self._idle: list[Worker] = []
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def read(self, path: str, *, deep: bool = False) -> Content:
+        """The opening of a file or, if `deep`, all of it up to `DEEP_CHARACTERS`."""
+        with self._worker() as worker:
+            return _read(worker, path, deep)
+
+    def read_many(self, paths: Sequence[str], *, deep: bool = False) -> Iterator[Content]:
+        """`read` for each path, in order, on several cores. May be abandoned at any point."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        busy: set[Worker] = set()
+
+        def read_one(path: str) -> Content:
+            with self._worker() as worker:
+                busy.add(worker)
+                content = _read(worker, path, deep)
+                busy.remove(worker)
+                return content
+
+        threads = ThreadPoolExecutor(min(_usable_cores(), _MOST_WORKERS))
+        started = (threads.submit(read_one, path) for path in paths)
+        try:
+            ahead = deque(islice(started, _READ_AHEAD_FILES))
+            while ahead:
+                ahead.extend(islice(started, 1))
+                yield ahead.popleft().result()
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+            for worker in busy.copy():
+                worker.kill()
+            threads.shutdown()
+
+    def warm(self, path: str) -> None:
+        """Start a worker and its imports for this file, without waiting for either."""
+        if _without_opening(path) is None:
+            with self._worker() as worker:
+                worker.tell("extract.reader_for", _ending(path))
+
+    def close(self) -> None:
+        """Stop the workers. A later read starts them again."""
+        with self._lock:
+            idle, self._idle = self._idle, []
+        for worker in idle:
+            worker.stop()
+
+    @contextmanager
+    def _worker(self) -> Iterator[Worker]:
+        with self._lock:
+            worker = self._idle.pop() if self._idle else Worker()
+        try:
+            yield worker
+        finally:
+            with self._lock:
+                self._idle.append(worker)
+
+
+def _read(worker: Worker, path: str, deep: bool) -> Content:
+    if (content := _without_opening(path)) is not None:
+        return content
+    limit = DEEP_CHARACTERS if deep else OPENING_CHARACTERS
+    seconds = DEEP_SECONDS if deep else OPENING_SECONDS
+    arguments = os.path.abspath(path), _ending(path), limit
+    return Content(**worker.ask("extract.read", *arguments, seconds=seconds))
+
+
+def _without_opening(path: str) -> Content | None:
+    """The content of a file that is not to be opened; None for one that is."""
+    name = os.path.basename(path)
+    try:
+        status = os.lstat(path)
+    except (OSError, ValueError) as error:
+        return Content(problem=getattr(error, "strerror", None) or "not a valid path")
+    if is_placeholder(name, status):
+        return Content(problem="kept in the cloud")
+    if is_secret_name(name):
+        return Content(problem="may hold keys or passwords")
+    if stat.S_ISDIR(status.st_mode):
+        return None
+    if not stat.S_ISREG(status.st_mode):
+        return Content(problem="not a regular file")
+    ending = _ending(path)
+    if status.st_size == 0 or (ending and ending not in FORMAT_BY_ENDING):
+        return Content()
+    if status.st_size > LARGEST_FILE_BYTES:
+        return Content(problem=f"larger than {LARGEST_FILE_BYTES // 2**30} GiB")
+    return None
+
+
+def _ending(path: str) -> str:
+    ending = split_name(os.path.basename(path))[1][1:].lower()
+    return "" if ending.isdigit() else ending  # As in `1706.03762` or `Minutes 3.4.2026`.
+
+
+def _usable_cores() -> int:
+    if affinity := getattr(os, "sched_getaffinity", None):
+        return len(affinity(0))
+    return os.cpu_count() or 1
