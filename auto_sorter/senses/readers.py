@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Self
 
+from auto_sorter.errors import SorterError
 from auto_sorter.senses.content import Content
 from auto_sorter.senses.formats import FORMAT_BY_ENDING
 from auto_sorter.senses.names import split_name
@@ -20,7 +21,10 @@ OPENING_CHARACTERS = 4_000
 DEEP_CHARACTERS = 200_000
 OPENING_SECONDS = 5.0
 DEEP_SECONDS = 20.0
+OCR_SECONDS = 30.0
 LARGEST_FILE_BYTES = 2**30
+_MODEL_SECONDS = 30.0
+_LABEL_SECONDS = 0.02
 _MOST_WORKERS = 4
 _READ_AHEAD_FILES = 64
 
@@ -31,6 +35,9 @@ class Readers:
     def __init__(self) -> None:
         self._idle: list[Worker] = []
         self._lock = threading.Lock()
+        # The model has a worker of its own, so that a bad file does not cost its cached vectors.
+        self._model_worker = Worker()
+        self._model_lock = threading.Lock()
 
     def __enter__(self) -> Self:
         return self
@@ -75,12 +82,49 @@ class Readers:
             with self._worker() as worker:
                 worker.tell("extract.reader_for", _ending(path))
 
+    def ocr(self, path: str) -> Content:
+        """As `read`, with the text that tesseract finds on a picture or a PDF's first page."""
+        from auto_sorter.senses.ocr import find_tesseract, ocr_problem
+
+        content = self.read(path)
+        if content.problem or not content.metadata.keys() & {"pixels", "page_size"}:
+            return content
+        if not (tesseract := find_tesseract()):
+            content.problem = ocr_problem() or ""
+            return content
+        arguments = os.path.abspath(path), tesseract, DEEP_CHARACTERS
+        with self._worker() as worker:
+            answer = worker.ask("recognise.recognise", *arguments, seconds=OCR_SECONDS)
+        content.text = answer.get("text") or content.text
+        content.problem = answer.get("problem", "")
+        return content
+
+    def similarities(self, model: str, text: str, labels: Sequence[str]) -> list[float]:
+        """How near in meaning `text` is to each label, as cosines. Never uses the network."""
+        from auto_sorter.senses.meaning import meaning_problem, model_files, plain_words
+
+        if problem := meaning_problem(model):
+            raise SorterError(problem)
+        words = [plain_words(label) for label in labels]
+        arguments = model_files(model), text.encode(errors="replace").decode(), words
+        seconds = _MODEL_SECONDS + _LABEL_SECONDS * len(labels)
+        with self._model_lock:
+            answer = self._model_worker.ask("embedding.similarities", *arguments, seconds=seconds)
+        if "problem" in answer:
+            raise SorterError(
+                f"The model {model} did not run ({answer['problem']}); choose another in the"
+                " setting `meaning`."
+            )
+        return list(answer["cosines"])
+
     def close(self) -> None:
         """Stop the workers. A later read starts them again."""
         with self._lock:
             idle, self._idle = self._idle, []
         for worker in idle:
             worker.stop()
+        with self._model_lock:
+            self._model_worker.stop()
 
     @contextmanager
     def _worker(self) -> Iterator[Worker]:
