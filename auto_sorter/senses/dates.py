@@ -46,7 +46,7 @@ _MONTH_FORMS = (
 # Numbers that only look like dates: counters of cameras and scanners, picture sizes, hashes.
 _NO_DATE = (
     r"(?<![a-z])(?:img|image|dsc[nf]?|dji|gopr|mvi|mov|vid|pict?|scan|no|nr|#)[-_. ]?\d{4}"
-    r"(?![-_.]?\d\d)|\d{3,5} ?[x×] ?\d{3,5}|\d{4}(?:p|px|kbps|dpi)(?![a-z])"
+    r"(?![-_.]?\d)|\d{3,5} ?[x×] ?\d{3,5}|\d{4}(?:p|px|kbps|dpi)(?![a-z])"
     r"|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=\d*[a-f])[0-9a-f]{20,}"
 )
 

@@ -39,8 +39,8 @@ class _Model:
         }
         inputs = {wanted.name: known[wanted.name] for wanted in self._session.get_inputs()}
         tokens = self._session.run(None, inputs)[0]
-        mean: NDArray[np.float32] = tokens.reshape(-1, tokens.shape[-1]).mean(axis=0)
-        return mean / (float(np.linalg.norm(mean)) or 1.0)
+        total: NDArray[np.float32] = tokens.reshape(-1, tokens.shape[-1]).sum(axis=0)
+        return total / (float(np.linalg.norm(total)) or 1.0)
 
 
 _model = lru_cache(1)(_Model)

@@ -10,6 +10,8 @@ from auto_sorter.senses.formats import Reading
 # Pillow knows many rarer formats, one of which would start Ghostscript.
 FORMATS = ("JPEG", "PNG", "GIF", "BMP", "WEBP", "TIFF", "AVIF")
 
+Image.MAX_IMAGE_PIXELS = None  # Only OCR decodes, and it has a limit of its own.
+
 
 def read(file: IO[bytes], limit: int) -> Reading:
     with Image.open(file, formats=FORMATS) as picture:
