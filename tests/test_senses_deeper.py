@@ -74,8 +74,7 @@ def protobuf(*fields):
 @pytest.fixture
 def model(tmp_path):
     """A real ONNX model that looks up one vector for each word."""
-    pytest.importorskip("tokenizers")
-    if meaning.meaning_problem("") == meaning._NO_EXTRA:
+    if not meaning._has_extra():
         pytest.skip("needs the extra")
     words = {"?": (0, 0), "electricity": (1, 0), "Utilities": (1, 0.1), "Recipes": (0, 1)}
     table = np.array(list(words.values()), "<f4")
@@ -135,7 +134,9 @@ def test_a_model_is_downloaded_once(readers, model, monkeypatch):
     monkeypatch.setattr(hub, "hf_hub_download", fetch)
     with pytest.raises(SorterError, match="Could not download maker/typo"):
         meaning.download("maker/typo")
+    assert meaning.can_download("maker/tiny")
     meaning.download("maker/tiny")
+    assert not meaning.can_download("maker/tiny")
     shutil.rmtree(model)
     meaning.download("maker/tiny")
     assert readers.similarities("maker/tiny", "Recipes", ["Recipes"]) == pytest.approx([1])

@@ -192,9 +192,11 @@ def test_a_relative_name_that_is_not_utf8(read, tmp_path, monkeypatch):
         *(".env", ".env.local", "id_ed25519", "server.pem", "vault.kdbx", "Chrome Passwords.csv"),
         *("github-recovery-codes.txt", "Backup-codes-me.txt", "client_secret_1.json"),
         *("me_accessKeys.csv", "logins (1).csv", "1Password Emergency Kit.pdf", ".a.pdf.icloud"),
+        "Passwords/bank.txt",
     ],
 )
 def test_secrets_and_placeholders_are_never_opened(no_worker, tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_text("hunter2")
     no_worker.warm(str(tmp_path / name))
     content = no_worker.read(str(tmp_path / name), deep=True)

@@ -6,8 +6,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from auto_sorter.senses.meaning import plain_words
+
 _MOST_TOKENS = 128
-_CACHED_TEXTS = 20_000
+_CACHED_FOLDERS = 20_000
 
 
 class _Model:
@@ -27,7 +29,7 @@ class _Model:
         self._session = onnxruntime.InferenceSession(
             weights_path, options, providers=["CPUExecutionProvider"]
         )
-        self.label_vector = lru_cache(_CACHED_TEXTS)(self.vector)
+        self.folder_vector = lru_cache(_CACHED_FOLDERS)(self._folder_vector)
 
     def vector(self, text: str) -> NDArray[np.float32]:
         """The mean of the text's token vectors, at unit length."""
@@ -42,6 +44,11 @@ class _Model:
         total: NDArray[np.float32] = tokens.reshape(-1, tokens.shape[-1]).sum(axis=0)
         return total / (float(np.linalg.norm(total)) or 1.0)
 
+    def _folder_vector(self, path: str) -> NDArray[np.float32]:
+        """Half for the folder's own name, which a common word like `Documents` would drown."""
+        name = os.path.basename(path)
+        return (self.vector(plain_words(path)) + self.vector(plain_words(name))) / 2
+
 
 _model = lru_cache(1)(_Model)
 
@@ -49,4 +56,4 @@ _model = lru_cache(1)(_Model)
 def similarities(files: list[str], text: str, labels: list[str]) -> dict[str, object]:
     model = _model(*files)
     vector = model.vector(text)
-    return {"cosines": [float(vector @ model.label_vector(label)) for label in labels]}
+    return {"cosines": [float(vector @ model.folder_vector(label)) for label in labels]}

@@ -14,13 +14,13 @@ DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _TOKENIZER = "tokenizer.json"
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 _HUB_NAME = r"\w[\w.-]*/\w[\w.-]*"
-_OPENING_CHARACTERS = 300
+_OPENING_CHARACTERS = 200
 _NO_EXTRA = 'Meaning needs its extra; run `pip install ".[meaning]"` in the source folder.'
 
 
 def meaning_problem(model: str) -> str | None:
     """What is missing before `model`, a Hugging Face name or a folder, can be used."""
-    if not (find_spec("onnxruntime") and find_spec("tokenizers")):
+    if not _has_extra():
         return _NO_EXTRA
     if model_files(model):
         return None
@@ -39,11 +39,14 @@ def model_files(model: str) -> tuple[str, str] | None:
     return None
 
 
+def can_download(model: str) -> bool:
+    """Whether `download` would go to the network."""
+    return _is_hub_name(model) and not model_files(model) and _has_extra()
+
+
 def download(model: str) -> None:
     """Fetch a model from Hugging Face, unless it is here. Nothing else uses the network."""
-    if _is_hub_name(model) and not model_files(model):
-        if not find_spec("huggingface_hub"):
-            raise SorterError(_NO_EXTRA)
+    if can_download(model):
         try:
             _fetch(model)
         except Exception as error:  # The client raises its HTTP library's errors as they are.
@@ -80,6 +83,10 @@ def _fetch(model: str) -> None:
         except EntryNotFoundError:
             if weights == _WEIGHTS[-1]:
                 raise
+
+
+def _has_extra() -> bool:
+    return all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub")))
 
 
 def _is_hub_name(model: str) -> bool:

@@ -14,7 +14,7 @@ from auto_sorter.senses.content import Content
 from auto_sorter.senses.formats import FORMAT_BY_ENDING
 from auto_sorter.senses.names import split_name
 from auto_sorter.senses.placeholders import is_placeholder
-from auto_sorter.senses.secrets import is_secret_name
+from auto_sorter.senses.secrets import is_secret_path
 from auto_sorter.senses.worker import Worker
 
 OPENING_CHARACTERS = 4_000
@@ -24,7 +24,7 @@ DEEP_SECONDS = 20.0
 OCR_SECONDS = 30.0
 LARGEST_FILE_BYTES = 2**30
 _MODEL_SECONDS = 30.0
-_LABEL_SECONDS = 0.02
+_LABEL_SECONDS = 0.04
 _MOST_WORKERS = 4
 _READ_AHEAD_FILES = 64
 
@@ -100,13 +100,12 @@ class Readers:
         return content
 
     def similarities(self, model: str, text: str, labels: Sequence[str]) -> list[float]:
-        """How near in meaning `text` is to each label, as cosines. Never uses the network."""
-        from auto_sorter.senses.meaning import meaning_problem, model_files, plain_words
+        """How near in meaning `text` is to each folder path, -1 to 1. Never uses the network."""
+        from auto_sorter.senses.meaning import meaning_problem, model_files
 
         if problem := meaning_problem(model):
             raise SorterError(problem)
-        words = [plain_words(label) for label in labels]
-        arguments = model_files(model), text.encode(errors="replace").decode(), words
+        arguments = model_files(model), text.encode(errors="replace").decode(), list(labels)
         seconds = _MODEL_SECONDS + _LABEL_SECONDS * len(labels)
         with self._model_lock:
             answer = self._model_worker.ask("embedding.similarities", *arguments, seconds=seconds)
@@ -155,7 +154,7 @@ def _without_opening(path: str) -> Content | None:
         return Content(problem=getattr(error, "strerror", None) or "not a valid path")
     if is_placeholder(name, status):
         return Content(problem="kept in the cloud")
-    if is_secret_name(name):
+    if is_secret_path(os.path.abspath(path)):
         return Content(problem="may hold keys or passwords")
     if stat.S_ISDIR(status.st_mode):
         return None

@@ -1,9 +1,14 @@
 """Keys, password stores and the like, whose words must never reach the history."""
 
+import os
 import re
 
 from auto_sorter.senses.names import fold
 
+_SECRET_FOLDERS = frozenset(
+    {".ssh", ".gnupg", ".aws", ".password-store", "keychains", "passwords", "passwörter", "secrets"}
+    | {"recovery codes", "backup codes", "2fa"}
+)
 # Patterns are kept as text and compiled on first use, which spares start-up time.
 _SECRET_NAME = r"""(?x)
     \.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|keychain|keychain-db|kdbx?|psafe3|1pux|1pif|opvault
@@ -27,8 +32,9 @@ _SECRET_TEXT = r"""(?imx)
 """
 
 
-def is_secret_name(name: str) -> bool:
-    return re.search(_SECRET_NAME, fold(name)) is not None
+def is_secret_path(path: str) -> bool:
+    *folders, name = fold(path).split(os.sep)
+    return not _SECRET_FOLDERS.isdisjoint(folders) or re.search(_SECRET_NAME, name) is not None
 
 
 def is_secret_text(text: str) -> bool:
