@@ -193,6 +193,12 @@ def test_firefox_while_it_holds_its_database(user_home, tmp_path):
         assert history_host(str(path), str(tmp_path / "scratch")) == "new.example"
         path.write_text("another file")
         assert history_host(str(path), str(tmp_path / "scratch")) is None
+        places.execute("DELETE FROM moz_annos WHERE anno_attribute_id = 2")
+        assert history_host(str(path), str(tmp_path / "scratch")) is None
+        places.execute(
+            "UPDATE moz_annos SET lastModified = ? WHERE place_id = 1", [time.time() * 1e6]
+        )
+        assert history_host(str(path), str(tmp_path / "scratch")) == "old.example"
 
 
 @on_linux

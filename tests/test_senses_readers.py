@@ -141,6 +141,15 @@ def test_exif(read, tmp_path, ending):
     }
 
 
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.heic", b"\0\0\0\x18ftypheicExif\0\0"), ("a.dng", b"")]
+)
+def test_exif_of_photos_that_pillow_cannot_open(read, tmp_path, name, start):
+    with Image.open(samples.photo(tmp_path / "a.jpg")) as photo:
+        (tmp_path / name).write_bytes(start + photo.info["exif"].removeprefix(b"Exif\0\0"))
+    assert read(tmp_path / name).metadata == {"camera": "Canon EOS R6", "date": "2021-07-14"}
+
+
 def test_an_unset_date_is_none(read, tmp_path):
     path = samples.photo(tmp_path / "a.jpg", taken="0000:00:00 00:00:00")
     assert read(path).metadata == {"pixels": "64x48", "camera": "Canon EOS R6"}

@@ -19,6 +19,7 @@ _COPY_PREFIX = "browser-history-"
 _STALE_SECONDS = 60
 _LARGEST_DATABASE_BYTES = 2**30
 _CLOCK_SLACK_SECONDS = 3
+_LONGEST_DOWNLOAD_SECONDS = 6 * 3600
 _SECONDS_FROM_1601_TO_1970 = 11_644_473_600
 
 _LINUX_CHROMIUMS = (
@@ -46,7 +47,7 @@ _FIREFOX_QUERY = """
     WITH notes AS (
         SELECT place_id, name, content, lastModified FROM moz_annos
         JOIN moz_anno_attributes ON moz_anno_attributes.id = anno_attribute_id)
-    SELECT url, result.content FROM notes AS target
+    SELECT url, target.lastModified, result.content FROM notes AS target
     JOIN moz_places ON moz_places.id = target.place_id
     LEFT JOIN notes AS result
         ON result.place_id = target.place_id AND result.name = 'downloads/metaData'
@@ -136,11 +137,12 @@ def _chromium_addresses(history: sqlite3.Connection, size: int, since: float) ->
 
 
 def _firefox_addresses(history: sqlite3.Connection, size: int, since: float) -> list[object]:
-    address, outcome = history.execute(_FIREFOX_QUERY).fetchone() or (None, None)
+    address, started_us, outcome = history.execute(_FIREFOX_QUERY).fetchone() or (None, 0, None)
     match json.loads(outcome or "{}"):
         case {"fileSize": int(noted_size), "endTime": int(ended_ms)}:
             return [address] if noted_size == size and ended_ms >= since * 1000 else []
-    return [address]
+    # Firefox does not always note how a download ended.
+    return [address] if int(started_us or 0) / 1e6 >= since - _LONGEST_DOWNLOAD_SECONDS else []
 
 
 def _is_file(place: object, path: str) -> bool:

@@ -21,6 +21,7 @@ _ENDINGS = {
     "zip": {"zip", "jar", "cbz", "whl"},
     "tar": {"tar", "tgz", "tbz2", "txz", "tar.gz", "tar.bz2", "tar.xz"},
     "picture": {"jpg", "jpeg", "jpe", "jfif", "png", "gif", "webp", "bmp", "tif", "tiff", "avif"},
+    "camera": {"heic", "heif", "dng", "cr2", "nef", "arw"},
     "audio": {"mp3", "m4a", "m4b", "flac", "ogg", "oga", "opus", "wav", "aiff", "wma", "mp4"},
 }
 FORMAT_BY_ENDING = {ending: name for name, endings in _ENDINGS.items() for ending in endings}
