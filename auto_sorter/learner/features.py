@@ -1,0 +1,147 @@
+"""From the facts about a file to `kind:value` features, as they are kept in the history."""
+
+import math
+import re
+import time
+from collections.abc import Iterator
+from itertools import pairwise
+
+from auto_sorter.learner.words import is_unspaced, plain, scrub, words
+from auto_sorter.senses.content import Content
+from auto_sorter.senses.dates import date_in_name, year_month_in_name
+from auto_sorter.senses.kinds import kind_of
+from auto_sorter.senses.names import fold, split_name
+
+HEAD_WORDS = 25
+BODY_WORDS = 200
+_TEXT_CHARACTERS = 6000
+_PREFIX_LENGTHS = (2, 3, 4, 6, 8, 11, 15, 20)
+_ROOT_LETTERS = 5
+_FACTS = (
+    "author",
+    "producer",
+    "camera",
+    "page_size",
+    "pages",
+    "pixels",
+    "artist",
+    "album",
+    "genre",
+)
+NAME_KINDS = frozenset({"word", "pair", "root", "char", "start", "end", "stem", "mask"})
+_WORDLESS_KINDS = frozenset({"size", "sized", "shape", "hour", "weekday", "came", "type"})
+
+
+def name_pattern(name: str) -> str:
+    """The name with `#` for each run of digits."""
+    return re.sub(r"[\d#]+", "#", scrub(name))
+
+
+def extract(
+    name: str, size: int, arrived: float, content: Content, origin: str | None
+) -> list[str]:
+    stem, ending = split_name(name)
+    extension = fold(scrub(ending[1:])) or content.extension
+    arrival = time.localtime(min(max(arrived, 0), 2**32))
+    features = [
+        f"ext:{extension}",
+        f"type:{kind_of(extension) or extension}",
+        f"mask:{fold(name_pattern(name))}",
+        *_from_stem(scrub(stem)),
+        *_from_date(stem),
+        f"size:{size.bit_length() // 2}",
+        f"sized:{extension} {size.bit_length()}",
+        f"sized:{extension} ~{round(math.log2(size + 1) * 5)}",
+        time.strftime("came:%Y-%m", arrival),
+        f"hour:{arrival.tm_hour // 3 * 3}",
+        f"weekday:{arrival.tm_wday}",
+        *_from_metadata(content.metadata),
+        *_from_text(content),
+    ]
+    if origin:
+        features.append(f"origin:{fold(scrub(origin))}")
+    return list(dict.fromkeys(features))
+
+
+def _from_stem(stem: str) -> Iterator[str]:
+    found = words(stem)
+    for word in found:
+        if word.isdigit():
+            yield f"number:{word}"
+        else:
+            yield f"word:{word}"
+            if is_unspaced(word):
+                yield from (f"char:{character}" for character in word)
+            elif len(word) >= _ROOT_LETTERS:
+                yield f"root:{word[:_ROOT_LETTERS]}"
+    yield from (f"pair:{first} {second}" for first, second in pairwise(found))
+    text = plain(stem)
+    yield f"stem:{text[:80]}"
+    yield from (f"start:{text[:length]}" for length in _PREFIX_LENGTHS if length <= len(text))
+    yield from (f"end:{text[-length:]}" for length in (1, 3, 6) if length < len(text))
+    classes = "".join(
+        "9" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in stem
+    )
+    shape = re.sub(r"(\D)\1+", r"\1", classes).replace("9", "#")
+    yield f"shape:{shape[:24]}"
+    yield f"shape:^{shape[:4]}"
+    yield f"shape:={''.join(sorted(set(shape)))}"
+
+
+def _from_date(stem: str) -> Iterator[str]:
+    if stated := year_month_in_name(stem):
+        year, month = stated
+        yield f"named:{year}"
+        if month:
+            yield f"named:{year}-{month:02}"
+        if day := date_in_name(stem):
+            yield f"named:{day}"
+
+
+def _from_metadata(metadata: dict[str, str]) -> Iterator[str]:
+    for key in (*_FACTS, "sender"):
+        if value := " ".join(fold(scrub(metadata.get(key, "")[:200])).split())[:60]:
+            yield f"{key}:{value}"
+            if key == "sender" and (domain := re.search(r"@([\w.-]+)", value)):
+                yield f"sender:{domain[1]}"
+    made = metadata.get("date", "")
+    if re.match(r"\d{4}(-\d\d|$)", made):
+        yield from (f"made:{made[:length]}" for length in (4, 7, 10))
+
+
+def _from_text(content: Content) -> Iterator[str]:
+    titles = (content.metadata.get(key, "")[:200] for key in ("title", "subject", "keywords"))
+    title = words(scrub(" ".join(titles)))[:HEAD_WORDS]
+    text = words(scrub(content.text[:_TEXT_CHARACTERS]))
+    for opening in (title, text[:HEAD_WORDS]):
+        # Short numbers are kept only where they cannot be put together again.
+        kept = [word for word in opening if not word.isdigit() or _is_harmless(word)]
+        yield from (f"head:{word}" for word in kept)
+        yield from (f"phrase:{a} {b}" for a, b in pairwise(kept) if not (a + b).isdigit())
+    body = dict.fromkeys(word for word in title + text if len(word) > 1 and not word.isdigit())
+    yield from (f"body:{word}" for word in list(body)[:BODY_WORDS])
+
+
+def _is_harmless(number: str) -> bool:
+    return len(number) <= 2 or re.fullmatch(r"(19|20)\d\d", number) is not None
+
+
+def mentions(feature: str, word: str) -> bool:
+    """Whether a feature holds the word, or a telling piece of it."""
+    kind, _, value = feature.partition(":")
+    if kind in _WORDLESS_KINDS:
+        return False
+    value, whole = plain(value), plain(word)
+    if whole in value:
+        return True
+    held = words(value)
+    wanted = [part for part in words(word) if len(part) > 2 or is_unspaced(part)]
+    if not set(wanted).isdisjoint(held):
+        return True
+    if not held or kind not in NAME_KINDS:
+        return False
+    if kind in ("root", "start", "stem"):  # These may break off inside the word.
+        return len(held[-1]) > 1 and any(part.startswith(held[-1]) for part in [whole, *wanted])
+    if kind == "end":
+        return len(held[0]) > 1 and any(part.endswith(held[0]) for part in [whole, *wanted])
+    return kind == "char" and value in whole
