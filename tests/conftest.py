@@ -1,4 +1,8 @@
 import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -13,3 +17,34 @@ def user_home(tmp_path_factory, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(home))
     return home
+
+
+@pytest.fixture
+def world(user_home):
+    from world import World
+
+    world = World(user_home)
+    yield world
+    world.close()
+
+
+@pytest.fixture
+def other_drive(user_home):
+    """A folder on another device than the user's home."""
+    memory = "/dev/shm"
+    if not os.access(memory, os.W_OK) or os.stat(memory).st_dev == user_home.stat().st_dev:
+        pytest.skip("needs a second device")
+    with tempfile.TemporaryDirectory(dir=memory) as folder:
+        yield Path(folder)
+
+
+@pytest.fixture
+def small_drive(user_home):
+    """A drive of 1 MB that the test can unplug."""
+    point = user_home / "stick"
+    point.mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", "size=1m", "tmpfs", point]
+    if sys.platform != "linux" or subprocess.run(mount, capture_output=True).returncode:
+        pytest.skip("needs the right to mount")
+    yield point
+    subprocess.run(["umount", "-l", point], capture_output=True)

@@ -1,0 +1,3 @@
+from auto_sorter.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Commands, the prompt, and what they print."""

@@ -1,0 +1,130 @@
+"""`watch`: the monitor on a thread of its own, and questions in this terminal."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Sequence
+
+from auto_sorter.cli import output
+from auto_sorter.cli.card import label
+from auto_sorter.cli.dialogue import keyword
+from auto_sorter.cli.interview import Interview
+from auto_sorter.cli.keyboard import Interrupted, Keyboard, Quit
+from auto_sorter.cli.tally import Tally
+from auto_sorter.daemon.control import Control
+from auto_sorter.daemon.monitor import HEARTBEAT_SECONDS, Monitor
+from auto_sorter.errors import SorterError, plain_errors
+from auto_sorter.files.item import Item
+from auto_sorter.files.paths import shorten
+from auto_sorter.filing.mover import Order
+from auto_sorter.filing.proposal import Proposal
+from auto_sorter.sorter import Sorter
+
+
+class Watch:
+    def __init__(self, sorter: Sorter, keyboard: Keyboard) -> None:
+        self._sorter = sorter
+        self._keyboard = keyboard
+        self._root = sorter.store.settings.root
+        self._control = Control(sorter.store.home)
+        self.tally = Tally(self._root)
+        self._interview = Interview(sorter, keyboard, self.tally, files_unasked=False)
+        self._stopping = threading.Event()
+        # It has a sorter of its own, so that neither thread waits for the other.
+        self._watching = Sorter(sorter.store.home.path, warn=output.warn, last_good_rules=True)
+        self._monitor = Monitor(
+            self._watching, self, acts=lambda: not self._control.daemon.is_taken()
+        )
+
+    def run(self) -> None:
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(self._watching)
+            if not stack.enter_context(self._control.terminal.attempt(wait_seconds=0.2)):
+                raise SorterError("Another terminal is asking already. Answer there, or quit it.")
+            self._require_an_inbox()
+            stack.enter_context(contextlib.closing(self._monitor))
+            self._sorter.folders.learner()  # Loaded now, so that the first question is quick.
+            self._monitor.step()
+            folders = ", ".join(shorten(watched.path) for watched in self._monitor.inboxes)
+            output.say(f"Watching {folders}. Ctrl-C stops.", bold=True)
+            if self._control.paused_until():
+                output.warn("Sorting is paused. `auto-sorter pause 0` resumes it.")
+            thread = threading.Thread(target=self._monitor_until_stopped, daemon=True)
+            thread.start()
+            try:
+                self._ask_until_quit()
+            finally:
+                self._stopping.set()
+                self._monitor.wake()
+                thread.join()
+
+    def _require_an_inbox(self) -> None:
+        problems = self._sorter.inboxes().count()[1]
+        if len(problems) == len(self._sorter.store.settings.watch):
+            raise SorterError(
+                problems[0] if problems else 'No folder is watched. Add one to "watch".'
+            )
+
+    def _monitor_until_stopped(self) -> None:
+        told = ""
+        while not self._stopping.is_set():
+            try:
+                with plain_errors():
+                    self._monitor.step()
+            except SorterError as error:
+                if str(error) != told:
+                    output.complain(told := str(error))
+                self._stopping.wait(HEARTBEAT_SECONDS)
+            if not self._stopping.is_set():
+                self._monitor.wait()
+
+    def _ask_until_quit(self) -> None:
+        try:
+            while True:
+                self._interview.arrived.clear()
+                self._interview.run()
+                self._idle()
+        except EOFError:
+            # Piped answers have run out, but automatic moves go on.
+            while not self._keyboard.is_person:
+                time.sleep(60)
+        except Quit:
+            return
+
+    def _idle(self) -> None:
+        if not self._keyboard.is_person:
+            self._interview.arrived.wait(1)  # Windows hears no Ctrl-C in an endless wait.
+            return
+        # A prompt, so that a stray y is used up here and cannot answer the next question.
+        with contextlib.suppress(Interrupted):
+            question = "Waiting for files.  u undo · q quit ▸ "
+            word = keyword(self._keyboard.ask(question, unless=self._interview.has_more))
+            if word == "q":
+                raise Quit
+            if word == "u":
+                self._interview.undo()
+
+    # What the monitor tells, on its thread.
+
+    def ask(self, items: Sequence[Item], *, is_backlog: bool) -> None:
+        self._interview.add(*self._watching.inboxes().split_by_age(items, time.time()))
+
+    def withdraw(self, items: Sequence[Item]) -> None:
+        self._interview.withdraw(items)
+
+    def scheduled(self, proposals: Sequence[Proposal], seconds: float) -> None:
+        self.withdraw([proposal.item for proposal in proposals])
+        first = proposals[0]
+        what = f"{first.item.name} goes to {label(first.options[0], self._root)}"
+        what = what if len(proposals) == 1 else f"{output.counted(len(proposals))} will be filed"
+        when = f"{seconds / 60:.0f} minutes" if seconds >= 120 else f"{seconds:.0f} seconds"
+        output.say(f"{what} in {when}.", dim=True)
+
+    def filed(self, orders: Sequence[Order]) -> None:
+        self.tally.add(orders, "Filed")
+
+    def note(self, message: str) -> None:
+        output.say(message, dim=True)
+
+    def problem(self, message: str) -> None:
+        output.warn(message)

@@ -1,0 +1,161 @@
+"""What the daemon says: everything to the log, and to the desktop what deserves a glance."""
+
+import logging
+import math
+import os
+import time
+from collections.abc import Callable, Sequence
+
+from auto_sorter.daemon.control import Control
+from auto_sorter.daemon.notifications import Notifier
+from auto_sorter.errors import SorterError
+from auto_sorter.files.item import Item
+from auto_sorter.files.paths import shorten
+from auto_sorter.filing.mover import Order
+from auto_sorter.filing.proposal import Proposal
+from auto_sorter.filing.teacher import Reply
+from auto_sorter.sorter import Sorter
+
+BURST_FILES = 3  # More than this many, close together, get one summary.
+_BURST_GAP_SECONDS = 10.0
+_ANSWER_THERE = "Run `auto-sorter sort` to answer."
+
+log = logging.getLogger("auto_sorter")
+
+
+class Announcer:
+    def __init__(
+        self, sorter: Sorter, notifier: Notifier, submit: Callable[[Callable[[], None]], None]
+    ) -> None:
+        self._sorter = sorter
+        self._notifier = notifier
+        self._submit = submit
+        self._control = Control(sorter.store.home)
+        self._questions: dict[str, Item] = {}  # Not announced yet
+        self._moves: list[tuple[int, str]] = []
+        self._shown: list[str] = []  # The paths that have a question of their own on screen.
+        self._burst_questions = 0
+        self._burst_moves: list[tuple[int, str]] = []
+        self._last_said = 0.0
+        self._held_since = math.inf
+
+    def ask(self, items: Sequence[Item], *, is_backlog: bool) -> None:
+        if not is_backlog:
+            for item in items:
+                log.info("Waits for an answer: %s", shorten(item.path))
+                self._questions[item.path] = item
+
+    def withdraw(self, items: Sequence[Item]) -> None:
+        for item in items:
+            self._questions.pop(item.path, None)
+            if item.path in self._shown:
+                self._shown.remove(item.path)
+                self._notifier.withdraw(item.path)
+
+    def scheduled(self, proposals: Sequence[Proposal], seconds: float) -> None:
+        self.withdraw([proposal.item for proposal in proposals])
+        log.info("%d file(s) will be filed after %.0f s", len(proposals), seconds)
+
+    def filed(self, orders: Sequence[Order]) -> None:
+        for order in orders:
+            log.info("Filed %s as %s", shorten(order.item.path), shorten(order.target))
+        self._moves += ((order.move, order.target) for order in orders)
+
+    def note(self, message: str) -> None:
+        log.info("%s", message)
+
+    def problem(self, message: str) -> None:
+        log.warning("%s", message)
+        self._send("Auto-Sorter needs you", message, {}, "problem")
+
+    def flush(self, is_more_to_come: Callable[[], bool]) -> bool:
+        """Announce what has gathered, unless a burst is under way. Tell whether some is held."""
+        now = time.monotonic()
+        if not (self._questions or self._moves):
+            if now - self._last_said > _BURST_GAP_SECONDS:
+                self._burst_questions, self._burst_moves = 0, []
+            return False
+        self._held_since = min(self._held_since, now)
+        if now - self._held_since < 3 * _BURST_GAP_SECONDS and is_more_to_come():
+            return True
+        questions, moves = list(self._questions.values()), self._moves
+        self._questions, self._moves, self._held_since, self._last_said = {}, [], math.inf, now
+        if (
+            questions
+            and self._sorter.store.settings.notifications
+            and not self._control.terminal.is_taken()
+        ):
+            self._announce_questions(questions)
+        if moves:
+            self._announce_moves(moves)
+        return False
+
+    def _announce_questions(self, items: list[Item]) -> None:
+        self._burst_questions += len(items)
+        if self._burst_questions > BURST_FILES:
+            while self._shown:
+                self._notifier.withdraw(self._shown.pop())
+            self._send(f"{self._burst_questions:,} new files wait", _ANSWER_THERE, {}, "questions")
+            return
+        for proposal in self._sorter.advisor().propose(items, thorough=True):
+            self._announce_question(proposal)
+
+    def _announce_question(self, proposal: Proposal) -> None:
+        item, root = proposal.item, self._sorter.store.settings.root
+        body, buttons = f"No guess for this one. {_ANSWER_THERE}", {}
+        if proposal.duplicate_of:
+            body = f"The same as {shorten(proposal.duplicate_of, root)}. {_ANSWER_THERE}"
+        elif proposal.options and proposal.options[0].is_trash:
+            body = f"A rule suggests the trash. {_ANSWER_THERE}"
+        elif proposal.options:
+            first = proposal.options[0]
+            body = f"Move to {shorten(first.place, root)}? ({first.probability:.0%})"
+            buttons = {
+                "Move": self._button(
+                    lambda: self._sorter.answer([proposal], first.place, Reply("asked"))
+                ),
+                "Skip": self._button(list),
+            }
+        self._shown.append(item.path)
+        self._send(item.name, body, buttons, item.path)
+
+    def _announce_moves(self, new: list[tuple[int, str]]) -> None:
+        self._burst_moves += new
+        moves, root = list(self._burst_moves), self._sorter.store.settings.root
+        folders = list(dict.fromkeys(os.path.dirname(target) for _, target in moves))
+        what = os.path.basename(moves[0][1]) if len(moves) == 1 else f"{len(moves):,} files"
+        where = ", ".join(shorten(folder, root) for folder in folders[:3]) + "…" * (
+            len(folders) > 3
+        )
+        numbers = [number for number, _ in moves]
+        undo = self._button(
+            lambda: self._sorter.undo_moves(self._sorter.store.ledger.moves_among(numbers, "1"))
+        )
+        # One notification for the whole burst, which grows as it goes on.
+        self._send(f"Filed {what}", f"In {where}", {"Undo": undo}, f"moves {numbers[0]}")
+
+    def _button(self, action: Callable[[], Sequence[Order]]) -> Callable[[], None]:
+        def act() -> None:
+            self._burst_moves = []
+            try:
+                orders = action()
+            except SorterError as error:
+                self.problem(str(error))
+                return
+            for order in orders:
+                if order.is_done:
+                    log.info(
+                        "Moved %s to %s on your word",
+                        shorten(order.item.path),
+                        shorten(order.target),
+                    )
+            for failure in [order.error for order in orders if not order.is_done][:1]:
+                self.problem(str(failure))
+
+        return lambda: self._submit(act)
+
+    def _send(
+        self, title: str, body: str, buttons: dict[str, Callable[[], None]], key: str
+    ) -> None:
+        if self._sorter.store.settings.notifications:
+            self._notifier.send(title, body, buttons, key)

@@ -1,0 +1,118 @@
+"""The daemon's life: one for each home, until it is told to stop."""
+
+import contextlib
+import logging
+import logging.handlers
+import math
+import os
+import time
+from typing import Any
+
+from auto_sorter.daemon.announcer import Announcer, log
+from auto_sorter.daemon.control import STOP, Control
+from auto_sorter.daemon.monitor import HEARTBEAT_SECONDS, Monitor
+from auto_sorter.daemon.notifications import Notifier
+from auto_sorter.errors import SorterError
+from auto_sorter.files.paths import printable
+from auto_sorter.files.system import open_private
+from auto_sorter.knowledge.home import Home
+from auto_sorter.sorter import Sorter
+
+LOG_BYTES = 2**20
+LOG_BACKUPS = 3
+
+
+class _Log(logging.handlers.RotatingFileHandler):
+    def _open(self) -> Any:
+        return open(self.baseFilename, "a", encoding="utf-8", opener=open_private)
+
+    def format(self, record: logging.LogRecord) -> str:
+        record.msg, record.args = printable(record.getMessage()), None
+        return super().format(record)
+
+
+def run(home: Home) -> bool:
+    """Returns False at once if a daemon runs already."""
+    home.prepare()
+    control = Control(home)
+    with control.daemon.attempt(wait_seconds=0.5) as is_ours:
+        if not is_ours:
+            return False
+        control.clear(STOP)
+        handler = _Log(home.log, maxBytes=LOG_BYTES, backupCount=LOG_BACKUPS)
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+        log.addHandler(handler)
+        log.setLevel(logging.INFO)
+        try:
+            with contextlib.suppress(KeyboardInterrupt):
+                _Daemon(home, control).serve()
+        except SorterError as error:
+            log.error("%s", error)
+            raise
+        finally:
+            control.tell(None)
+            log.info("Stopped")
+    return True
+
+
+class _Daemon:
+    def __init__(self, home: Home, control: Control) -> None:
+        self._control = control
+        self._warnings: list[str] = []
+        self._sorter = Sorter(home.path, warn=self._warnings.append, last_good_rules=True)
+        self._notifier = Notifier()
+        self._announcer = Announcer(
+            self._sorter, self._notifier, lambda task: self._monitor.submit(task)
+        )
+        self._monitor: Monitor = Monitor(self._sorter, self._announcer, acts=lambda: True)
+        self._error = ""
+        self._report: dict[str, Any] = {}
+
+    def serve(self) -> None:
+        log.info("Started")
+        with self._sorter, contextlib.closing(self._notifier), contextlib.closing(self._monitor):
+            while not self._control.is_told_to_stop():
+                is_holding = self._step()
+                self._tell()
+                if self._error:
+                    time.sleep(HEARTBEAT_SECONDS)
+                self._monitor.wait(0.2 if is_holding else math.inf)
+
+    def _step(self) -> bool:
+        """Whatever goes wrong is told, and tried again."""
+        problem, is_holding = "", False
+        try:
+            self._monitor.step()
+            is_holding = self._announcer.flush(self._is_more_to_come)
+        except Exception as error:
+            problem = (
+                str(error) if isinstance(error, SorterError) else f"Unexpected error: {error!r}"
+            )
+            if problem != self._error:
+                self._warnings.append(problem)
+                if not isinstance(error, SorterError):
+                    log.exception("Details")
+        self._error = problem
+        while self._warnings:
+            self._announcer.problem(self._warnings.pop(0))
+        return is_holding
+
+    def _is_more_to_come(self) -> bool:
+        return any(inbox.is_filling() for inbox in self._monitor.inboxes.values())
+
+    def _tell(self) -> None:
+        report = {
+            "pid": os.getpid(),
+            "watching": {
+                watched.path: {
+                    "polling": inbox.watcher.is_polling,
+                    "incident": inbox.watcher.incident,
+                }
+                for watched, inbox in self._monitor.inboxes.items()
+            },
+            "problems": [*filter(None, [self._error]), *self._monitor.problems()],
+            "notifications": self._notifier.problem,
+        }
+        if report != self._report:
+            self._report = report
+            self._control.tell(report)

@@ -1,0 +1,108 @@
+"""The user's own folders: which exist, and which are none of the sorter's business."""
+
+import os
+import re
+import stat
+import time
+from collections.abc import Callable, Collection, Iterable
+from typing import NamedTuple
+
+from auto_sorter.files.item import Item
+from auto_sorter.senses.placeholders import is_placeholder
+
+MAX_FOLDERS = 50_000
+_MAX_DEPTH = 16
+_CLOCK_TICK_NS = 2 * 10**9  # FAT's: a folder changed this lately may change again unnoticed.
+_PROJECT_FILES = frozenset(
+    {".git", ".hg", ".svn", "pyproject.toml", "setup.py", "package.json", "Cargo.toml", "go.mod"}
+    | {"pom.xml", "build.gradle", "CMakeLists.txt", "pyvenv.cfg", "Gemfile", "composer.json"}
+)
+_CLOSED_NAME = re.compile(
+    r"node_modules|__pycache__|site-packages|appdata|\$recycle\.bin|lost\+found"
+    r"|system volume information"
+    r"|.+\.(app|bundle|framework|plugin|xcodeproj|photoslibrary|photolibrary|aplibrary|lrdata"
+    r"|lrlibrary|musiclibrary|tvlibrary|imovielibrary|fcpbundle|logicx|rtfd|pages|numbers|key)",
+    re.IGNORECASE,
+)
+
+
+def is_hidden(name: str, status: os.stat_result) -> bool:
+    return name.startswith(".") or bool(
+        getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN
+        or getattr(status, "st_flags", 0) & stat.UF_HIDDEN
+    )
+
+
+def is_closed(folder: str, names: Iterable[str]) -> bool:
+    """Code projects, application bundles and media libraries belong to their programs."""
+    return bool(_CLOSED_NAME.fullmatch(os.path.basename(folder))) or not _PROJECT_FILES.isdisjoint(
+        names
+    )
+
+
+def files_in(folder: str) -> list[Item]:
+    """The visible files right in a folder; none if it cannot be read."""
+    items = []
+    try:
+        for name in os.listdir(folder):
+            path = os.path.join(folder, name)
+            status = os.lstat(path)
+            item = Item.of(path, name, status)
+            if item and not item.is_folder and not is_hidden(name, status):
+                items.append(item)
+    except OSError:
+        pass
+    return items
+
+
+class _Listing(NamedTuple):
+    modified_ns: int
+    closed: bool
+    subfolders: list[str]
+
+
+class FolderTree:
+    """Walks folders again and again, listing only those that changed."""
+
+    def __init__(self) -> None:
+        self._listings: dict[str, _Listing] = {}
+
+    def walk(
+        self, roots: Collection[str], skip: Callable[[str], bool]
+    ) -> dict[str, os.stat_result]:
+        """The roots and the open folders below them, shallow ones first."""
+        found: dict[str, os.stat_result] = {}
+        level = list(roots)
+        for depth in range(_MAX_DEPTH):
+            below: list[str] = []
+            for folder in level[: MAX_FOLDERS - len(found)]:
+                try:
+                    status = os.stat(folder)
+                    listing = self._list(folder, status, skip)
+                except OSError:
+                    continue
+                if folder not in found and not (depth and listing.closed):
+                    found[folder] = status
+                    below += listing.subfolders
+            level = below
+        return found
+
+    def _list(self, folder: str, status: os.stat_result, skip: Callable[[str], bool]) -> _Listing:
+        listing = self._listings.get(folder)
+        if listing and listing.modified_ns == status.st_mtime_ns:
+            return listing
+        with os.scandir(folder) as scan:
+            entries = list(scan)
+        subfolders = [
+            entry.path
+            for entry in entries
+            if entry.is_dir(follow_symlinks=False)
+            and not is_hidden(entry.name, entry.stat())
+            and not is_placeholder(entry.name, entry.stat())
+            and not skip(entry.path)
+        ]
+        closed = is_closed(folder, (entry.name for entry in entries))
+        is_recent = abs(time.time_ns() - status.st_mtime_ns) < _CLOCK_TICK_NS
+        listing = _Listing(-1 if is_recent else status.st_mtime_ns, closed, sorted(subfolders))
+        self._listings[folder] = listing
+        return listing

@@ -1,0 +1,1 @@
+"""The parts of the sorting service: proposing, moving, learning and taking back."""

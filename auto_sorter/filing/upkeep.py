@@ -1,0 +1,135 @@
+"""`prune` and `rules forget`: the two reasons to rewrite the history."""
+
+import contextlib
+import glob
+import os
+import re
+from collections.abc import Callable
+
+from auto_sorter.files.paths import is_within, shorten
+from auto_sorter.knowledge import events
+from auto_sorter.knowledge.home import read_bytes
+from auto_sorter.knowledge.quantities import DAY_SECONDS
+from auto_sorter.knowledge.store import Store
+from auto_sorter.senses.names import fold
+
+
+def prune(store: Store, older_than_days: float) -> int:
+    """Archive old events; tell how many. What was learned from them stays."""
+    cursor, cutoff = store.ledger.cursor(), store.clock() - older_than_days * DAY_SECONDS
+    through, count = cursor.pruned, 0
+    for event in store.history.current():
+        if event.time >= cutoff:
+            break
+        through, count = event.id, count + 1
+    if count:
+        store.history.compact(cursor, archive_through=through)
+        store.refresh()
+        store.mind()
+        store.rest()
+    return count
+
+
+class _Eraser:
+    """Passes events on without what they say of a folder or a word."""
+
+    def __init__(self, is_forgotten: Callable[[str], bool], in_text: Callable[[str], bool]) -> None:
+        self._is_forgotten = is_forgotten  # For folders
+        self._in_text = in_text  # For features, patterns and file names
+        self._moves: set[int] = set()
+        self.lessons = 0
+
+    def __call__(self, event: events.Event) -> events.Event | None:
+        match event:
+            case events.Move() if self._names(event.source) or self._names(event.target):
+                self._moves.add(event.id)
+                return None
+            case events.Moved() | events.Failed() | events.Lost() if event.move in self._moves:
+                return None
+            case events.Answer() | events.Example():
+                return self._lesson(event)
+            case events.Mark() if self._names(event.path):
+                event.path = f"forgotten {event.id}"  # It is still known by its inode.
+            case events.Mute() if self._in_text(event.condition[1]):
+                return None
+            case events.Mute() | events.Hide() | events.Distrust() if self._is_forgotten(
+                event.folder
+            ):
+                return None
+            case events.Place(kind="folder") if self._is_forgotten(event.path):
+                return None
+            case events.Rename() if self._is_forgotten(event.old) or self._is_forgotten(event.new):
+                return None
+        return event
+
+    def _names(self, path: str) -> bool:
+        return self._is_forgotten(os.path.dirname(path)) or self._in_text(os.path.basename(path))
+
+    def _lesson(self, lesson: events.Answer | events.Example) -> events.Event | None:
+        if self._is_forgotten(lesson.folder):
+            self.lessons += 1
+            return None
+        features = [feature for feature in lesson.features if not self._in_text(feature)]
+        self.lessons += len(features) < len(lesson.features)
+        lesson.features = features
+        if self._names(lesson.path):  # `learn` still knows the file by its stamp.
+            lesson.path = os.path.join(lesson.folder, f"forgotten {lesson.id}")
+        if isinstance(lesson, events.Answer):
+            for field in ("proposed", "guess", "distrusts"):
+                if self._is_forgotten(getattr(lesson, field)):
+                    setattr(lesson, field, "")
+            near = (lesson.meaning or {}).items()
+            lesson.meaning = {f: score for f, score in near if not self._is_forgotten(f)} or None
+            lesson.pinned = None  # It has reached rules.json, where it is the user's.
+        return lesson
+
+
+def forget_folder(store: Store, folder: str) -> int:
+    """Erase what was learned about a folder and those below it; tell from how many files."""
+    names = {folder}
+    renames = [
+        e for batch, _ in store.history.read() for e in batch if isinstance(e, events.Rename)
+    ]
+    for rename in reversed(renames):
+        if any(is_within(rename.new, name) for name in names):
+            names.add(rename.old)
+    eraser = _Eraser(lambda path: any(is_within(path, name) for name in names), lambda text: False)
+    return _erase(store, eraser, shorten(folder, store.settings.root))
+
+
+def forget_word(store: Store, word: str) -> int:
+    """Erase a word from what was learned, and the moves of files named with it."""
+    from auto_sorter.learner.features import mentions
+
+    in_name = re.compile(rf"(?<![^\W\d_]){re.escape(fold(word))}(?![^\W\d_])")
+
+    def in_text(text: str) -> bool:
+        is_feature = re.match(r"\w+:", text) is not None
+        return mentions(text if is_feature else f"name:{text}", word) or (
+            not is_feature and in_name.search(fold(text)) is not None
+        )
+
+    return _erase(store, _Eraser(lambda folder: False, in_text), word)
+
+
+def _erase(store: Store, eraser: _Eraser, text: str) -> int:
+    home = store.home
+    store.publish()
+    store.rest()
+    # The snapshot goes first, so that a crash cannot leave it holding what the history has lost.
+    for path in glob.glob(os.path.join(glob.escape(home.snapshot), "*")):
+        if path.endswith((".npy", ".json")):
+            with contextlib.suppress(PermissionError):
+                os.unlink(path)
+    store.history.compact(store.ledger.cursor(), erase=eraser)
+    store.refresh()
+    store.ledger.scrub()
+    store.publish(force=True)
+    store.rulebook.drop_old_revisions(keep=1)
+    for path in (home.damaged, *glob.glob(glob.escape(home.log) + "*")):
+        if os.path.exists(path):
+            lines = read_bytes(path).splitlines(keepends=True)
+            with open(path, "r+b") as file:  # In place, since the daemon has its log open.
+                file.writelines(line for line in lines if fold(text) not in fold(os.fsdecode(line)))
+                file.truncate()
+    return eraser.lessons

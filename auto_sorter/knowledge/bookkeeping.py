@@ -1,0 +1,204 @@
+"""How each event changes the ledger. Runs of one type are entered together, for speed."""
+
+import itertools
+import json
+import os
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from auto_sorter.files.paths import is_within
+from auto_sorter.knowledge import events
+from auto_sorter.knowledge.cursor import Cursor
+from auto_sorter.knowledge.ledger import Ledger, below, blob
+
+_GIVEN = "(SELECT value FROM json_each(?))"
+_TEACHING = (events.Answer, events.Example, events.Retract, events.Rename)
+
+
+def enter(ledger: Ledger, batch: Sequence[events.Event], cursor: Cursor | None) -> None:
+    """The caller commits, so that the entries and their cursor stand or fall together."""
+    for kind, run in itertools.groupby(batch, type):
+        same = list(run)
+        _HANDLERS[kind](ledger, same)
+        if kind in _TEACHING:
+            ledger.db.execute("UPDATE progress SET taught = ?", [same[-1].id])
+    if batch:
+        ledger.db.execute("UPDATE progress SET began = coalesce(began, ?)", [batch[0].time])
+    if cursor:
+        ledger.db.execute(
+            "UPDATE progress SET (epoch, pruned, offset, event, checksum) = (?,?,?,?,?)", cursor
+        )
+
+
+def _intend(ledger: Ledger, moves: list[events.Move]) -> None:
+    ledger.db.executemany(
+        """INSERT INTO moves VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,
+           coalesce((SELECT move FROM filed WHERE path = ?3 AND inode = ?5), 0),
+           0, 'pending', '')""",
+        (
+            (
+                *(m.id, m.time, blob(m.source), blob(m.target), *m.stamp, m.cause, m.batch or m.id),
+                *(m.lesson, m.undoes, m.rules, m.probability, m.arrived, m.made, m.trash, m.digest),
+            )
+            for m in moves
+        ),
+    )
+
+
+def _complete(ledger: Ledger, results: list[events.Moved]) -> None:
+    db, ids = ledger.db, [json.dumps([result.move for result in results])]
+    db.executemany(
+        "UPDATE moves SET (state, inode, size, modified, born) = ('done', ?, ?, ?, ?) WHERE id = ?",
+        ((*result.stamp, result.born_ns, result.move) for result in results),
+    )
+    for table in ("filed", "marks"):
+        db.execute(
+            f"DELETE FROM {table} WHERE path IN (SELECT source FROM moves WHERE id IN {_GIVEN})",
+            ids,
+        )
+    file_these = """INSERT OR REPLACE INTO filed
+        SELECT target, inode, size, modified, born, id, lesson, NULL FROM moves WHERE """
+    db.execute(file_these + f"id IN {_GIVEN} AND NOT undoes AND NOT trash", ids)
+    for undo in ledger.moves(f"id IN {_GIVEN} AND undoes", *ids):
+        db.execute("UPDATE moves SET state = 'undone' WHERE id = ?", [undo.undoes])
+        if earlier := ledger.value("SELECT follows FROM moves WHERE id = ?", undo.undoes):
+            db.execute(
+                "UPDATE moves SET (target, inode, size, modified, born) = (?,?,?,?,?) WHERE id = ?",
+                [blob(undo.target), *undo.stamp, undo.born, earlier],
+            )
+            db.execute(file_these + "id = ?", [earlier])
+
+
+def _fail(ledger: Ledger, results: list[events.Failed]) -> None:
+    ids = ([result.move] for result in results)
+    ledger.db.executemany("UPDATE moves SET state = 'failed' WHERE id = ?", ids)
+
+
+def _lose(ledger: Ledger, move: int) -> None:
+    ledger.db.execute("UPDATE moves SET state = 'lost' WHERE id = ?", [move])
+    ledger.db.execute(
+        "DELETE FROM filed WHERE path = (SELECT target FROM moves WHERE id = ?1) AND move = ?1",
+        [move],
+    )
+
+
+def _note_filed(ledger: Ledger, lessons: Sequence[events.Answer | events.Example]) -> None:
+    """For lessons from files that are in their folder already."""
+    ledger.db.executemany(
+        """INSERT INTO filed VALUES (?, ?, ?, ?, 0, 0, ?, NULL) ON CONFLICT DO UPDATE
+           SET (inode, size, modified, lesson, digest) = (?2, ?3, ?4, ?5, NULL)""",
+        ((blob(e.path), *e.stamp, e.id) for e in lessons if os.path.dirname(e.path) == e.folder),
+    )
+
+
+def _example(ledger: Ledger, examples: list[events.Example]) -> None:
+    ledger.db.executemany(
+        "INSERT INTO lessons VALUES (?, ?, ?, ?, 'example', '', NULL, 0, 0, 0)",
+        ((e.id, e.time, blob(e.path), blob(e.folder)) for e in examples),
+    )
+    _note_filed(ledger, examples)
+
+
+def _answer(ledger: Ledger, answer: events.Answer) -> None:
+    db, folder = ledger.db, blob(answer.folder)
+    db.execute(
+        "INSERT INTO lessons VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+        [
+            *(answer.id, answer.time, blob(answer.path), folder, answer.channel),
+            *(blob(answer.proposed), answer.seconds, answer.judges, answer.replaces),
+        ],
+    )
+    db.execute("DELETE FROM deleted WHERE folder = ? AND type = ''", [folder])
+    changes = [(key, "right") for key in answer.right_rules]
+    changes += [(key, "wrong") for key in answer.wrong_rules]
+    changes += [(json.dumps(answer.pinned), "pinned")] if answer.pinned else []
+    db.executemany(
+        "INSERT INTO credits VALUES (?1, ?2, ?1, ?3, ?4, 1)",
+        ((answer.id, answer.time, *change) for change in changes),
+    )
+    if judged := ledger.move(answer.judges):
+        if os.path.dirname(judged.target) == answer.folder:
+            db.execute(
+                "UPDATE moves SET verdict = 'right', lesson = ? WHERE id = ?",
+                [answer.id, judged.id],
+            )
+        else:
+            db.execute("UPDATE moves SET verdict = 'wrong' WHERE id = ?", [judged.id])
+        if judged.target != answer.path:
+            _lose(ledger, judged.id)
+    _note_filed(ledger, [answer])
+
+
+def _retract(ledger: Ledger, retract: events.Retract) -> None:
+    db, lesson = ledger.db, [retract.lesson]
+    if not db.execute(
+        "UPDATE lessons SET retracted = 1 WHERE id = ? AND NOT retracted", lesson
+    ).rowcount:
+        return
+    db.execute("UPDATE filed SET lesson = 0 WHERE lesson = ? AND lesson > 0", lesson)
+    db.execute(
+        "UPDATE moves SET verdict = '' WHERE id = (SELECT judges FROM lessons WHERE id = ?)", lesson
+    )
+    db.execute(
+        """INSERT INTO credits SELECT ?, ?, lesson, rule, change, -1 FROM credits
+           WHERE event = ? ORDER BY rowid DESC""",
+        [retract.id, retract.time, retract.lesson],
+    )
+
+
+def _mark(ledger: Ledger, mark: events.Mark) -> None:
+    row = [blob(mark.path), mark.kind, *mark.stamp, mark.born_ns]
+    ledger.db.execute("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?)", row)
+
+
+def _set_deleted(ledger: Ledger, condition: tuple[str, str], folder: str, deleted: bool) -> None:
+    statement = (
+        "INSERT OR IGNORE INTO deleted VALUES (?, ?, ?)"
+        if deleted
+        else "DELETE FROM deleted WHERE (type, pattern, folder) = (?, ?, ?)"
+    )
+    ledger.db.execute(statement, [condition[0], blob(condition[1]), blob(folder)])
+
+
+def _rename(ledger: Ledger, rename: events.Rename) -> None:
+    old, new = rename.old, rename.new
+    for table, column in (
+        *(("filed", "path"), ("moves", "target"), ("lessons", "folder"), ("lessons", "proposed")),
+        *(("deleted", "folder"), ("places", "path")),
+    ):
+        query = f"SELECT rowid, {column} FROM {table} WHERE {column} BETWEEN ? AND ?"
+        rows = list(ledger.rows(query, blob(old), below(old)[1]))
+        ledger.db.executemany(
+            f"UPDATE OR REPLACE {table} SET {column} = ? WHERE rowid = ?",
+            ((blob(new + path[len(old) :]), row) for row, path in rows if is_within(path, old)),
+        )
+
+
+def _place(ledger: Ledger, places: list[events.Place]) -> None:
+    rows = ((place.kind, blob(place.path), place.inode) for place in places)
+    ledger.db.executemany("INSERT OR REPLACE INTO places VALUES (?, ?, ?)", rows)
+
+
+def _each(handle: Callable[[Ledger, Any], None]) -> Callable[[Ledger, list[Any]], None]:
+    def handle_all(ledger: Ledger, run: list[Any]) -> None:
+        for event in run:
+            handle(ledger, event)
+
+    return handle_all
+
+
+_HANDLERS: dict[type, Callable[[Ledger, list[Any]], None]] = {
+    events.Move: _intend,
+    events.Moved: _complete,
+    events.Failed: _fail,
+    events.Lost: _each(lambda ledger, event: _lose(ledger, event.move)),
+    events.Example: _example,
+    events.Answer: _each(_answer),
+    events.Retract: _each(_retract),
+    events.Distrust: lambda ledger, run: None,  # Only the gate cares.
+    events.Mark: _each(_mark),
+    events.Mute: _each(lambda ledger, e: _set_deleted(ledger, e.condition, e.folder, e.muted)),
+    events.Hide: _each(lambda ledger, e: _set_deleted(ledger, ("", ""), e.folder, e.hidden)),
+    events.Rename: _each(_rename),
+    events.Place: _place,
+}

@@ -1,0 +1,11 @@
+"""A place in the history."""
+
+from typing import NamedTuple
+
+
+class Cursor(NamedTuple):
+    epoch: str = ""  # Changes when past events are erased.
+    pruned: int = 0  # The last event that was in the archive.
+    offset: int = 0
+    event: int = 0
+    check: int = 0  # A checksum of the bytes before `offset`, which shows an edit by hand.

@@ -1,0 +1,202 @@
+"""Everything in the home, kept in step with the history and with other processes."""
+
+import contextlib
+import os
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from auto_sorter.errors import SorterError
+from auto_sorter.files.paths import shorten
+from auto_sorter.knowledge import bookkeeping, events, merge
+from auto_sorter.knowledge.credit import credited
+from auto_sorter.knowledge.document import Document
+from auto_sorter.knowledge.history import Diverged, History
+from auto_sorter.knowledge.home import Home
+from auto_sorter.knowledge.ledger import Ledger, blob
+from auto_sorter.knowledge.rulebook import Rulebook
+from auto_sorter.knowledge.rules import Raw, rule_key
+from auto_sorter.knowledge.settings import Settings
+from auto_sorter.knowledge.templates import as_destination
+
+if TYPE_CHECKING:
+    from auto_sorter.knowledge.mind import Mind
+
+
+class Store:
+    def __init__(self, home: Home, clock: Callable[[], float], warn: Callable[[str], None]) -> None:
+        self.home = home
+        self.clock = clock
+        self.warn = warn
+        home.prepare()
+        self.history = History(home, warn)
+        self.ledger = Ledger(home)
+        self.rulebook = Rulebook(home, self)
+        self._entered: tuple[int, ...] | None = None  # The history as the ledger last saw it.
+        self._absorbed: tuple[int, ...] | None = None  # And as the mind did.
+        self._mind: Mind | None = None
+
+    @property
+    def settings(self) -> Settings:
+        return self.rulebook.document.settings
+
+    def refresh(self) -> None:
+        """Take in what others have changed. It does not wait for a move in another process."""
+        if self.history.stamp() != self._entered:
+            is_blank = not self.ledger.cursor().epoch
+            with self.home.lock.attempt(float("inf") if is_blank else 0.0) as is_ours:
+                if is_ours:
+                    self._catch_up()
+        self.rulebook.refresh()
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """Be the only writer, with everything up to date."""
+        with self.home.lock:
+            self._catch_up()
+            self.rulebook.refresh()
+            yield
+
+    def _catch_up(self) -> None:
+        if self.history.stamp() == self._entered:
+            return
+        self.history.repair()
+        self._entered, stamp = None, self.history.stamp()
+        with self._bookkeeping():
+            try:
+                self._enter_new_events()
+            except Diverged:
+                self.ledger.clear()
+                self._enter_new_events()
+        self._entered = stamp
+
+    def _enter_new_events(self) -> None:
+        known = self.ledger.cursor()
+        for batch, cursor in self.history.read(known):
+            if batch or cursor != known:
+                bookkeeping.enter(self.ledger, batch, cursor)
+
+    @contextlib.contextmanager
+    def _bookkeeping(self) -> Iterator[None]:
+        try:
+            with self.ledger.db:
+                yield
+        except sqlite3.Error as error:
+            raise SorterError(
+                f"Cannot update {shorten(self.ledger.path)}: {error}. Free some space, or delete"
+                " that file: it is rebuilt from the history."
+            ) from error
+
+    def last_event(self) -> int:
+        return self.ledger.cursor().event
+
+    def record(self, batch: Sequence[events.Event]) -> None:
+        """Number the events, from `last_event() + 1` on, and make them durable."""
+        if not batch:
+            return
+        with self.home.lock:
+            self._catch_up()
+            cursor, now = self.ledger.cursor(), self.clock()
+            for number, event in enumerate(batch, cursor.event + 1):
+                event.id, event.time = number, event.time or now
+            cursor = self.history.append(batch, cursor)
+            with self._bookkeeping():
+                bookkeeping.enter(self.ledger, batch, cursor)
+            self._entered = self.history.stamp()
+
+    def mind(self, root: str | None = None) -> "Mind":
+        """What was learned, up to the end of the history. The first call imports numpy."""
+        from auto_sorter.knowledge.mind import Mind
+
+        root = root or self.settings.root
+        stamp = self.history.stamp()
+        mind, self._mind = self._mind, None  # An interruption leaves no half-taught mind behind.
+        if mind is None or mind.root != root:
+            mind, self._absorbed = Mind.load(self.home, root), None
+        if stamp != self._absorbed:
+            try:
+                self._absorb_new_events(mind)
+            except Diverged:
+                mind = Mind(root)
+                self._absorb_new_events(mind)
+        self._mind, self._absorbed = mind, stamp
+        return mind
+
+    def _absorb_new_events(self, mind: "Mind") -> None:
+        for batch, cursor in self.history.read(mind.cursor):
+            for event in batch:
+                mind.absorb(event)
+            mind.cursor = cursor or mind.cursor
+
+    def rest(self) -> None:
+        """Save the mind, if that helps the next process, and free its memory."""
+        mind, self._mind = self._mind, None
+        if mind and mind.cursor.event != mind.saved_event:
+            # Without a snapshot, the next start is only slower.
+            with contextlib.suppress(OSError), self.home.lock.attempt() as is_ours:
+                if is_ours and mind.cursor.epoch == self.ledger.cursor().epoch:
+                    os.makedirs(self.home.snapshot, mode=0o700, exist_ok=True)
+                    mind.save(self.home)
+
+    def close(self) -> None:
+        self.rest()
+        self.ledger.close()
+
+    def publish(self, *, force: bool = False) -> None:
+        """Bring rules.json up to date with the history. While it is broken, that waits."""
+        taught = self.ledger.value("SELECT taught FROM progress")
+        if force or (self.rulebook.problem is None and taught > self.rulebook.reflected_event()):
+            with self.locked():
+                try:
+                    if self.rulebook.problem is None:
+                        self.rulebook.update(self._with_lessons, self.last_event())
+                except OSError as error:
+                    attempt = f"Cannot update {shorten(self.home.rules)}"
+                    self.warn(str(SorterError.from_os(attempt, error)))
+
+    def _with_lessons(self, document: Document) -> Document:
+        changes = self.ledger.rows(
+            "SELECT rule, change, direction FROM credits WHERE event > ? ORDER BY rowid",
+            self.rulebook.reflected_event(),
+        )
+        rules = credited(document.raw_rules, changes)
+        adopted = {rule_key(raw) for raw in rules}
+        taken = {(raw["type"], raw["pattern"]) for raw in rules}
+        learned = [
+            raw
+            for raw in self._learned_lines(document.settings.root)
+            if (raw["type"], raw["pattern"]) not in taken or rule_key(raw) not in adopted
+        ]
+        return document.changed(rules=rules + learned)
+
+    def _learned_lines(self, root: str) -> Iterator[Raw]:
+        hidden = self.ledger.hidden_folders()
+        written: dict[str, str | None] = {}
+        for rule in self.mind().learner.listing(self.clock()):
+            if rule.folder not in written:
+                written[rule.folder] = (
+                    None if rule.folder in hidden else as_destination(rule.folder, root)
+                )
+            if destination := written[rule.folder]:
+                yield {
+                    "type": rule.type,
+                    "pattern": rule.pattern,
+                    "destination": destination,
+                    "confidence": round(rule.confidence, 2),
+                    "seen": rule.seen,
+                    "source": "learned",
+                }
+
+    def was_learned(self, line: merge.Line, root: str) -> bool:
+        return self.mind(root).learner.knows((line.type, line.pattern), line.folder)
+
+    def was_deleted(self, line: merge.Line) -> bool:
+        query = "SELECT 1 FROM deleted WHERE folder = ? AND (type = '' OR (type, pattern) = (?, ?))"
+        return bool(self.ledger.value(query, blob(line.folder), line.type, blob(line.pattern)))
+
+    def note_edit(self, edit: merge.Edit) -> None:
+        batch: list[events.Event] = [events.Hide(folder, True) for folder in sorted(edit.emptied)]
+        for lines, muted in ((edit.deleted, True), (edit.restored, False)):
+            batch += (events.Mute((line.type, line.pattern), line.folder, muted) for line in lines)
+        batch += (events.Hide(folder, False) for folder in {line.folder for line in edit.restored})
+        self.record(batch)
