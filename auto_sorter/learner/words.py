@@ -51,4 +51,4 @@ def words(text: str) -> list[str]:
 
 
 def is_unspaced(word: str) -> bool:
-    return "\u3040" <= word[0] <= "\u9fff" or "\uac00" <= word[0] <= "\ud7af"
+    return "\u3040" <= word[:1] <= "\u9fff" or "\uac00" <= word[:1] <= "\ud7af"
