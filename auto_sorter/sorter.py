@@ -11,7 +11,7 @@ from typing import Self
 from auto_sorter.errors import SorterError, plain_errors
 from auto_sorter.files.item import Gone, Item
 from auto_sorter.files.move import Busy
-from auto_sorter.files.paths import absolute, existing_spelling, printable
+from auto_sorter.files.paths import absolute, canonical, printable
 from auto_sorter.files.ready import is_being_written
 from auto_sorter.filing import undo
 from auto_sorter.filing.advisor import Advisor
@@ -84,7 +84,7 @@ class Sorter:
         self.close()
 
     def close(self) -> None:
-        self.senses.rest()
+        self.rest()
         self.store.close()
 
     def rest(self) -> None:
@@ -156,7 +156,7 @@ class Sorter:
         if not text.strip() or "\0" in text:
             raise SorterError("The folder has no usable name. Give one such as Documents/Invoices.")
         place = os.path.normpath(text) if os.path.isabs(text) else absolute(text, root)
-        return existing_spelling(place)
+        return canonical(place)
 
     def inboxes(self) -> Inboxes:
         return Inboxes(self.store.home.path, self.store.rulebook.document, self.store.ledger)
@@ -246,18 +246,21 @@ class Sorter:
                 waiting = [move.id for move in current if move.id in earlier]
                 now = [move for move in current if move.id not in earlier]
                 orders = undo.orders_to_undo(self.store, now)
-                self.mover.carry_out([order for order in orders if not order.error], on_each)
-                self._restore_replaced_lessons(orders)
+                possible = [order for order in orders if not order.error]
+                for order, move in zip(orders, now, strict=True):
+                    if move.lesson and not order.error:
+                        order.lesson = self._replaced_lesson(order)
+                self.mover.carry_out(possible, on_each)
                 done += orders
         return done
 
-    def _restore_replaced_lessons(self, undone: Sequence[Order]) -> None:
+    def _replaced_lesson(self, undo_order: Order) -> events.Example | None:
+        """Undoing a correction brings back the lesson that it had replaced."""
         query = """SELECT earlier.folder FROM moves JOIN lessons ON lessons.id = moves.lesson
             JOIN lessons AS earlier ON earlier.id = lessons.replaces WHERE moves.id = ?"""
-        for order in undone:
-            is_back = order.is_done and self.store.ledger.value(query, order.undoes) == order.folder
-            if is_back and (item := Item.find(order.target)):
-                self.store.record([self._teacher.example(item, order.folder)])
+        if self.store.ledger.value(query, undo_order.undoes) != undo_order.folder:
+            return None
+        return self._teacher.example(undo_order.item, undo_order.folder)
 
 
 def order_for(proposal: Proposal) -> Order:

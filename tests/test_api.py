@@ -220,3 +220,12 @@ def test_learning_from_folders_alone_earns_no_autonomy(world):
     proposal = world.sorter().propose(world.drop("invoice 99.txt"))
     assert proposal.options[0].probability > 0.9
     assert proposal.asking.startswith("0 of") and proposal.asking.endswith("confirmations")
+
+
+def test_a_folder_behind_a_link_is_one_folder(world):
+    (world.root / "Shortcut").symlink_to(world.documents)
+    world.configure(always("name", "*", "Shortcut/Notes"))
+    sorter = world.sorter()
+    moved = sorter.apply(sorter.propose(world.drop("a.txt")))
+    assert sorter.teach(world.root / "Shortcut/Notes/a.txt", "Shortcut/Notes") == moved
+    assert list(contents(world.documents)) == ["Notes/a.txt"] and world.warnings == []

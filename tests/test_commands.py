@@ -229,8 +229,9 @@ def test_prune_keeps_what_was_learned_even_without_the_snapshot(used):
 
     used.drop("zebra.txt")
     before = proposed()
+    assert used.json("prune", "--older-than", "0", "--under", "Archives")["archived"] == 4
     assert used.json("prune", "--older-than", "50")["archived"] > 0
-    assert len(used.json("history")) == 9 and proposed() == before
+    assert len(used.json("history")) == 7 and proposed() == before
     used.run("prune", "--older-than", "0")
     shutil.rmtree(used.home / "snapshot")
     assert used.json("history") == [] and proposed() == before

@@ -1,4 +1,4 @@
-"""A failure at every step: each file stays whole and single, and the history agrees with the disk."""
+"""A failure at every step: each file stays whole and single, where the history says."""
 
 import errno
 import itertools
@@ -6,7 +6,9 @@ import os
 import shutil
 import signal
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 import pytest
 from crashing import assert_consistent, in_child, sabotage
@@ -144,26 +146,34 @@ def test_a_damaged_snapshot_is_rebuilt(world, name):
     assert world.options(sorter, "alpha two.bin") == ["Alpha"] and sorter.undo().exists()
 
 
+@pytest.fixture
+def open_world(monkeypatch):
+    """Outside pytest's own folders, which no other user can enter."""
+    with tempfile.TemporaryDirectory() as user:
+        monkeypatch.setenv("HOME", user)
+        yield World(Path(user))
+
+
 @pytest.mark.parametrize("locked", ["Downloads", "Documents"])
 @pytest.mark.parametrize("is_across", [False, True])
-def test_an_unprivileged_user_and_a_read_only_folder(world, other_drive, locked, is_across):
+def test_an_unprivileged_user_and_a_read_only_folder(open_world, other_drive, locked, is_across):
+    world = open_world
     if is_across:
         world.documents.rmdir()
         world.documents.symlink_to(other_drive)
-    world.sorter().teach(world.drop("warm.bin"), "Warm")  # Imports happen while they still can.
-    world.close()
+    for _ in range(2):  # Everything is imported now, as the other user may not read Python's files.
+        world.sorter().teach(world.drop("warm.bin"), "Warm")
+        world.close()
     file = world.drop("a.bin", "precious")
     (world.root / locked).chmod(0o555)
     if os.geteuid() == 0:
         for path in (world.root, other_drive, *world.root.rglob("*")):
             os.chown(path, 65534, 65534)
-        for folder in world.root.parents[:2]:
-            folder.chmod(0o711)
 
     def act():
         if os.geteuid() == 0:
             os.setuid(65534)
-        with Sorter(world.home) as sorter, pytest.raises(SorterError, match="Cannot move.*permis"):
+        with Sorter(world.home) as sorter, pytest.raises(SorterError, match=r"Cannot move.*permis"):
             sorter.teach(file, "Documents")
 
     in_child(act)

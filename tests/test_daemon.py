@@ -332,6 +332,7 @@ def test_notifications_move_undo_and_sum_up(world, desktop, daemon):  # noqa: F8
     world.download("b.txt")
     desktop.press("Undo")
     eventually(lambda: world.waiting() == ["b.txt"])
+    world.download("skipped.pdf")
     desktop.press("Skip")
     for number in range(20):
         world.drop(f"{number}.pdf")

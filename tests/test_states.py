@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from crashing import assert_consistent, in_child, sabotage
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -123,7 +123,11 @@ def tallies(sorter):
     mind = sorter.store.mind()
     tables = ("moves", "lessons", "credits", "marks", "deleted")
     rows = [list(sorter.store.ledger.rows(f"SELECT * FROM {table}")) for table in tables]
-    return sorted(mind.learner.listing(2e9)), sorted(mind.learner.folders()), mind.gate.dump(), rows
+    arrays = mind.learner.dump()[1]
+    postings = sorted(
+        p for name, part in arrays.items() if "segment" in name for p in part.tolist()
+    )
+    return postings, arrays["examples"].tolist(), mind.learner.folders(), mind.gate.dump(), rows
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")
@@ -131,6 +135,11 @@ def tallies(sorter):
 def test_any_life(user_home, other_drive):
     with contextlib.chdir(user_home):
         limits = settings(
-            max_examples=25, stateful_step_count=25, derandomize=True, deadline=None, database=None
+            max_examples=25,
+            stateful_step_count=25,
+            derandomize=True,
+            deadline=None,
+            database=None,
+            phases=[Phase.generate],
         )
         run_state_machine_as_test(lambda: Life(user_home, other_drive), settings=limits)

@@ -15,7 +15,9 @@ from auto_sorter.sorter import Sorter
 
 _GROUPED_FROM_PROBABILITY = 0.25
 _PROPOSALS_BETWEEN_CHECKS = 25
-_SHOWN_GROUPS = 20
+_SHOWN_GROUPS = 15
+_EXAMPLE_CHARACTERS = 20
+_OTHER_COLUMNS = 21
 _LISTED_FILES = 200
 
 
@@ -94,16 +96,16 @@ class Backlog:
     def _open(self) -> dict[int, str]:
         """The groups on screen. Only those can be accepted."""
         numbers = [(n, folder) for n, folder in self._numbers.items() if folder in self._by_folder]
-        return dict(numbers[:_SHOWN_GROUPS])
+        return dict(numbers[:_SHOWN_GROUPS] + [pair for pair in numbers if not pair[1]])
 
     def _show(self) -> None:
-        root, rows = self._sorter.store.settings.root, []
+        root, width, rows = self._sorter.store.settings.root, output.console().width, []
         for number, folder in self._open().items():
             group = self._by_folder[folder]
             sure = sum(p.options[0].probability for p in group) / len(group) if folder else None
-            name = shorten(folder, root) if folder else "(to ask about one by one)"
-            example = group[0].item.name
-            example = example if len(example) <= 28 else example[:27] + "…"
+            name = shorten(folder, root) if folder else "(unsure: asked one by one)"
+            name = output.elided(name, width - _OTHER_COLUMNS - _EXAMPLE_CHARACTERS)
+            example = output.elided(group[0].item.name, _EXAMPLE_CHARACTERS)
             rows.append(
                 (number, name, f"{len(group):,}", output.percent(sure) if sure else "", example)
             )

@@ -41,10 +41,12 @@ def describe_options(proposal: Proposal, root: str) -> list[str]:
 
 
 def show_question(group: Sequence[Proposal], root: str) -> None:
+    from rich.filesize import decimal
     from rich.text import Text
 
     proposal, screen = group[0], output.console()
-    facts = ["folder" if proposal.item.is_folder else output.size_text(proposal.item.stamp.size)]
+    size = proposal.item.stamp.size
+    facts = ["folder" if proposal.item.is_folder else decimal(size, precision=int(size >= 10**6))]
     facts += [f"from {proposal.origin}"] if proposal.origin else []
     screen.print()
     title = Text.assemble(

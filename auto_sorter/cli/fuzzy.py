@@ -17,10 +17,11 @@ class FolderFinder:
         letters = (re.escape(letter) for letter in wanted if letter != " ")
         in_order = re.compile("".join(f"[^{letter}]*+{letter}" for letter in letters)).match
 
-        def distance(folded: str) -> tuple[bool, bool, bool, int, str]:
+        def distance(folded: str) -> tuple[bool, bool, bool, bool, int, str]:
             name = folded.rpartition("/")[2]
             is_start = name.startswith(wanted) or folded.startswith(wanted)
-            return not is_start, wanted not in name, wanted not in folded, len(folded), folded
+            misses = name != wanted, not is_start, wanted not in name, wanted not in folded
+            return *misses, len(folded), folded
 
         best = heapq.nsmallest(most, filter(in_order, self._labels), key=distance)
         return [self._labels[folded] for folded in best]

@@ -15,7 +15,11 @@ from auto_sorter.knowledge.ledger import Ledger
 from auto_sorter.knowledge.rulebook import peek
 from auto_sorter.knowledge.settings import Settings
 
-SENSES = {"ocr": "reads scans", "meaning": "compares topics", "browser_history": "finds origins"}
+SENSES = {
+    "ocr": "text in scans",
+    "meaning": "likeness in meaning",
+    "browser_history": "origin of downloads",
+}
 
 
 def glance(home: Home) -> dict[str, Any]:

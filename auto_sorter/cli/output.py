@@ -44,14 +44,6 @@ def counted(number: int, noun: str = "file") -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def size_text(size: float) -> str:
-    for unit in ("bytes", "kB", "MB", "GB"):
-        if size < 999.5 or unit == "GB":
-            break
-        size /= 1000
-    return f"{size:.1f} {unit}" if size < 9.95 and unit != "bytes" else f"{size:.0f} {unit}"
-
-
 def percent(share: float) -> str:
     """Only certainty reads as 100%."""
     return f"{share if share >= 1 else min(share, 0.99):.0%}"
@@ -59,6 +51,13 @@ def percent(share: float) -> str:
 
 def place_label(path: str, is_trash: bool, root: str) -> str:
     return "the trash" if is_trash else shorten(path, root)
+
+
+def elided(text: str, most: int) -> str:
+    """Cut in the middle, as the end of a path or a name says the most."""
+    most = max(most, 12)
+    start = most // 3
+    return text if len(text) <= most else f"{text[:start]}…{text[start + 1 - most :]}"
 
 
 def moment_text(seconds: float) -> str:

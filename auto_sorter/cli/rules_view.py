@@ -54,11 +54,18 @@ def listed(store: "Store") -> list[dict[str, Any]]:
 
 
 def show(rows: list[dict[str, Any]]) -> None:
+    folder_width = output.console().width * 2 // 5
     for source, title in _TITLES.items():
         if some := [row for row in rows if row["source"] == source]:
             output.say(title, bold=True)
             cells = (
-                (row["condition"], row["destination"], _standing(row), _record(row)) for row in some
+                (
+                    row["condition"],
+                    output.elided(row["destination"], folder_width),
+                    _standing(row),
+                    _record(row),
+                )
+                for row in some
             )
             output.table(("When", "Folder", ">Sure", ">Record"), cells)
             output.say("")

@@ -15,6 +15,7 @@ from auto_sorter.files.item import Item
 from auto_sorter.files.paths import is_within
 from auto_sorter.filing.mover import Order
 from auto_sorter.filing.proposal import Proposal
+from auto_sorter.knowledge.ledger import Marks
 from auto_sorter.knowledge.settings import Watched, user_home
 from auto_sorter.sorter import Sorter, item_at, order_for
 
@@ -161,7 +162,11 @@ class SortingRun:
 
     def waiting(self) -> list[str]:
         done = {order.item.path for order in self.tally.done}
-        return [i.path for i in self._found if i.path not in done and os.path.lexists(i.path)]
+        rest = [
+            item for item in self._found if item.path not in done and os.path.lexists(item.path)
+        ]
+        marks = Marks(self._sorter.store.ledger, rest)
+        return [item.path for item in rest if "left" not in marks.of(item)]
 
     def as_data(self, *, is_dry_run: bool) -> dict[str, object]:
         moves = (

@@ -6,12 +6,12 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 
 from auto_sorter.cli import output
+from auto_sorter.cli.output import place_label
 from auto_sorter.files.item import Gone
 from auto_sorter.files.move import Busy
-from auto_sorter.cli.output import place_label
 from auto_sorter.filing.mover import Order
 
-LISTED_FILES = 30  # More than this many are told by folder.
+LISTED_FILES = 10  # More than this many are told by folder.
 
 
 def where(order: Order, root: str) -> str:

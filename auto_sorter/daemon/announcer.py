@@ -14,6 +14,7 @@ from auto_sorter.files.paths import shorten
 from auto_sorter.filing.mover import Order
 from auto_sorter.filing.proposal import Proposal
 from auto_sorter.filing.teacher import Reply
+from auto_sorter.knowledge.ledger import Marks
 from auto_sorter.sorter import Sorter
 
 BURST_FILES = 3  # More than this many, close together, get one summary.
@@ -40,9 +41,10 @@ class Announcer:
         self._held_since = math.inf
 
     def ask(self, items: Sequence[Item], *, is_backlog: bool) -> None:
-        if not is_backlog:
-            for item in items:
-                log.info("Waits for an answer: %s", shorten(item.path))
+        marks = Marks(self._sorter.store.ledger, items)
+        for item in () if is_backlog else items:
+            log.info("Waits for an answer: %s", shorten(item.path))
+            if not marks.of(item):  # The user knows of a file that they took back.
                 self._questions[item.path] = item
 
     def withdraw(self, items: Sequence[Item]) -> None:

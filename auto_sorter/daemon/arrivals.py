@@ -86,7 +86,6 @@ class Arrivals:
         for item in items:
             self.entries[item.path] = self._update(before.pop(item.path, None), item, is_first)
         for entry in filter(None, map(self.entries.get, finished)):
-            entry.changed = min(entry.changed, time.time() - ready.QUIET_SECONDS)
             entry.due = min(entry.due, time.time() + FINISHED_DOWNLOAD_SECONDS)
         self._next_scan = time.monotonic() + (time.monotonic() - started) / _SCAN_SHARE
         return [entry.item for entry in before.values()], self._backlog_among(

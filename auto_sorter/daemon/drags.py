@@ -14,7 +14,7 @@ from auto_sorter.files.system import birth_ns
 from auto_sorter.files.tree import files_in
 from auto_sorter.filing.teacher import Reply
 from auto_sorter.knowledge import events
-from auto_sorter.knowledge.home import drafting, read_bytes
+from auto_sorter.knowledge.home import read_bytes
 from auto_sorter.knowledge.ledger import MoveRecord, below, blob
 from auto_sorter.knowledge.quantities import DAY_SECONDS
 from auto_sorter.sorter import Sorter
@@ -38,10 +38,7 @@ class Drags:
         """Note what waits, so that moves made while nothing watches count too."""
         listing = self._departed | {item.path: item.stamp for item in waiting}
         memo = {"time": self._since, "event": self._since_event, "files": listing}
-        with contextlib.suppress(OSError), self._store.home.lock.attempt() as is_ours:
-            if is_ours:
-                with drafting(self._memo, durable=False) as file:
-                    file.write(json.dumps(memo).encode())
+        self._store.home.jot(self._memo, json.dumps(memo).encode())
 
     def recall(self) -> None:
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError):

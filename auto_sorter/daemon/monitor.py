@@ -172,6 +172,8 @@ class Monitor:
     def _decide(self, inbox: Arrivals, entries: list[Entry]) -> None:
         sorter, now = self._sorter, time.time()
         items, delay = [entry.item for entry in entries], sorter.store.settings.auto_delay_seconds
+        for entry in entries:  # If this batch fails, it must not stand in the way of the next.
+            entry.due = now + RETRY_SECONDS[-1]
         advisor, marks = sorter.advisor(), Marks(sorter.store.ledger, items)
         proposals = advisor.propose(items, thorough=False, learned=advisor.could_earn())
         questions, scheduled, due = [], [], []

@@ -20,7 +20,8 @@ from auto_sorter.files.ready import is_being_written
 class Busy(SorterError):
     def __init__(self, path: str) -> None:
         super().__init__(
-            f"{shorten(path)} is still being written, so it stays. Try again when it is complete."
+            f"{shorten(path)} has changed or is still being written, so it stays."
+            " Try again when it is complete."
         )
 
 

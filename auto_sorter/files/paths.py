@@ -46,12 +46,19 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1].replace("udc", "x"), text)
 
 
-def existing_spelling(folder: str) -> str:
+def canonical(folder: str) -> str:
+    """One path for one folder. A dangling link is kept, as the sign of an unplugged drive."""
+    spelt = _existing_spelling(folder)
+    is_reachable = os.path.exists(next(filter(os.path.lexists, ancestors(spelt)), spelt))
+    return os.path.realpath(spelt) if is_reachable else spelt
+
+
+def _existing_spelling(folder: str) -> str:
     """Use folders that exist in another letter case or normal form, rather than make twins."""
     parent, name = os.path.split(folder)
     if not name or os.path.isdir(folder):
         return folder
-    parent = existing_spelling(parent)
+    parent = _existing_spelling(parent)
     try:
         twins = [other for other in os.listdir(parent) if fold(other) == fold(name)]
     except OSError:

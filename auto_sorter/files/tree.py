@@ -62,10 +62,16 @@ class _Listing(NamedTuple):
 
 
 class FolderTree:
-    """Walks folders again and again, listing only those that changed."""
+    """Walks folders again and again, listing only those that changed.
 
-    def __init__(self) -> None:
+    `leaves` marks the folders that hold only files. It names none, and saves the next process
+    from listing most of a tree.
+    """
+
+    def __init__(self, leaves: Iterable[str] = ()) -> None:
         self._listings: dict[str, _Listing] = {}
+        self._known_leaves = set(leaves)
+        self.leaves: dict[str, str] = {}
 
     def walk(
         self, roots: Collection[str], skip: Callable[[str], bool]
@@ -91,13 +97,15 @@ class FolderTree:
         listing = self._listings.get(folder)
         if listing and listing.modified_ns == status.st_mtime_ns:
             return listing
-        with os.scandir(folder) as scan:
-            entries = list(scan)
+        mark, entries = f"{status.st_ino}:{status.st_mtime_ns}:{status.st_ctime_ns}", []
+        if mark not in self._known_leaves:
+            with os.scandir(folder) as scan:
+                entries = list(scan)
+        inner = [entry for entry in entries if entry.is_dir(follow_symlinks=False)]
         subfolders = [
             entry.path
-            for entry in entries
-            if entry.is_dir(follow_symlinks=False)
-            and not is_hidden(entry.name, entry.stat())
+            for entry in inner
+            if not is_hidden(entry.name, entry.stat())
             and not is_placeholder(entry.name, entry.stat())
             and not skip(entry.path)
         ]
@@ -105,4 +113,6 @@ class FolderTree:
         is_recent = abs(time.time_ns() - status.st_mtime_ns) < _CLOCK_TICK_NS
         listing = _Listing(-1 if is_recent else status.st_mtime_ns, closed, sorted(subfolders))
         self._listings[folder] = listing
+        if not (inner or closed or is_recent):
+            self.leaves[folder] = mark
         return listing

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from auto_sorter.files import drives
 from auto_sorter.files.item import Item
-from auto_sorter.files.paths import existing_spelling, is_within, shorten
+from auto_sorter.files.paths import canonical, is_within, shorten
 from auto_sorter.files.ready import is_being_written
 from auto_sorter.files.trash import trash_folder
 from auto_sorter.filing import precedence
@@ -56,7 +56,7 @@ class Advisor:
         self._document = store.rulebook.document
         self._settings = store.settings
         self._now = store.clock()
-        self._spelling = functools.cache(existing_spelling)
+        self._canonical = functools.cache(canonical)
         self._faded = functools.cache(lambda rule: faded_confidence(rule, store))
         self._absent_drive = functools.cache(
             lambda folder: drives.absent_drive(folder, store.ledger.places("drive"))
@@ -132,7 +132,7 @@ class Advisor:
     def _place(self, rule: Rule, file: Subject) -> str:
         if rule.destination.is_trash:
             return trash_folder(self._store.home.path)
-        return self._spelling(rule.destination.render(file, self._settings.root))
+        return self._canonical(rule.destination.render(file, self._settings.root))
 
     def _judge_granted(self, proposal: Proposal) -> None:
         first = proposal.options[0]
@@ -174,8 +174,7 @@ class Advisor:
         learner = self._folders.learner()  # Before the features: it overlaps the worker's start.
         features = self._senses.features(file.item, file.arrived)
         guesses = learner.rank(features, self._now, without=without, meaning=meaning)
-        listed = (g.folder for g in guesses if g.examples or g.folder in self._folders.existing)
-        if not all(os.path.isdir(folder) or self._absent_drive(folder) for folder in listed):
+        if not all(os.path.isdir(g.folder) or self._absent_drive(g.folder) for g in guesses):
             learner = self._folders.learner(look_again=True)
             guesses = learner.rank(features, self._now, without=without, meaning=meaning)
         return [guess for guess in guesses if not is_within(guess.folder, file.item.path)]
@@ -184,7 +183,7 @@ class Advisor:
         fallback, options = self._settings.fallback, proposal.options
         if fallback is None or (options and options[0].probability >= FALLBACK_BELOW):
             return
-        place = self._spelling(fallback.render(file, self._settings.root))
+        place = self._canonical(fallback.render(file, self._settings.root))
         if place not in never and not is_within(place, file.item.path):
             others = [option for option in options if option.place != place]
             for option in others:

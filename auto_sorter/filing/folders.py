@@ -1,5 +1,6 @@
 """The folders that can be proposed, followed through renames and deletions."""
 
+import contextlib
 import os
 import time
 from collections.abc import Collection, Iterable
@@ -10,6 +11,7 @@ from auto_sorter.files.item import Stamp
 from auto_sorter.files.paths import ancestors
 from auto_sorter.files.tree import FolderTree
 from auto_sorter.knowledge import events
+from auto_sorter.knowledge.home import read_bytes
 from auto_sorter.knowledge.ledger import below, blob
 from auto_sorter.knowledge.store import Store
 
@@ -19,15 +21,21 @@ if TYPE_CHECKING:
 _QUICK_WALK_SECONDS = 0.001
 _REST_FACTOR = 30  # A slower walk is repeated at most once in this many times its duration.
 _LONGEST_REST_SECONDS = 2.0
+_LEAVES_WORTH_SAVING = 10
 
 
 class Folders:
     def __init__(self, store: Store) -> None:
         self._store = store
         self.existing: set[str] = set()
+        self._leaves_file = os.path.join(store.home.snapshot, "leaves.txt")
+        self._leaves: set[str] = set()
+        self._tree = FolderTree()
         self.rest()
 
     def rest(self) -> None:
+        if len(set(self._tree.leaves.values()) - self._leaves) > _LEAVES_WORTH_SAVING:
+            self._store.home.jot(self._leaves_file, " ".join(self._tree.leaves.values()).encode())
         self._tree = FolderTree()
         self._tree_settings: object = None
         self._fresh_until = 0.0
@@ -38,7 +46,10 @@ class Folders:
         settings = self._store.settings
         inboxes = {watched.path for watched in settings.watch} | {self._store.home.path}
         if (inboxes, settings.exclude.patterns) != self._tree_settings:
-            self._tree, self._tree_settings = FolderTree(), (inboxes, settings.exclude.patterns)
+            with contextlib.suppress(OSError):
+                self._leaves = set(os.fsdecode(read_bytes(self._leaves_file)).split())
+            self._tree = FolderTree(self._leaves)
+            self._tree_settings = inboxes, settings.exclude.patterns
         return self._tree.walk(roots, lambda path: path in inboxes or settings.exclude.match(path))
 
     def children(self, folder: str) -> list[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from auto_sorter.errors import SorterError
 from auto_sorter.files.item import Stamp
-from auto_sorter.files.paths import absolute, existing_spelling, shorten
+from auto_sorter.files.paths import absolute, canonical, shorten
 from auto_sorter.filing.folders import new_places
 from auto_sorter.filing.study import TRAINED_FILES
 from auto_sorter.knowledge import events, jsontext, organize, simple_form
@@ -76,7 +76,7 @@ def _record_feedback(store: Store, feedback: Sequence[simple_form.Feedback]) -> 
         if label in known:
             continue
         features = extract(entry.name, 0, when, Content(), None)
-        folder = existing_spelling(absolute(entry.chosen or entry.suggested, store.settings.root))
+        folder = canonical(absolute(entry.chosen or entry.suggested, store.settings.root))
         if entry.chosen:
             train = len(feedback) - number <= TRAINED_FILES
             lessons.append(events.Example(label, Stamp(0, 0, 0), features, folder, when, train))

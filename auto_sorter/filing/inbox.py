@@ -26,6 +26,10 @@ class Inboxes:
         self._ledger = ledger
 
     def waiting(self, inbox: Watched) -> Waiting:
+        if inbox.path == self._home:
+            raise SorterError(
+                f"{shorten(inbox.path)} is the sorter's own home. Name another folder."
+            )
         try:
             items, held = ready.list_inbox(inbox.path, inbox.recursive)
         except OSError as error:

@@ -36,7 +36,7 @@ class Insights:
         self._ledger = store.ledger
         self._since = store.clock() - days * DAY_SECONDS if days is not None else float("-inf")
         self._under = under
-        self._paths = below(under) if under else (b"", b"\xff")
+        self._paths = below(under or "")
 
     def _moves(self, columns: str, condition: str = "1") -> list[list[Any]]:
         """Filings in scope: no undos, nothing failed, and nothing trashed."""
@@ -52,10 +52,10 @@ class Insights:
     def history(self, text: str, most: int) -> list[MoveRecord]:
         """The newest moves that have not been pruned, whose paths hold the text."""
         rows = self._ledger.rows(
-            """SELECT id, source, target FROM moves WHERE id > ? AND time >= ? AND NOT undoes
+            """SELECT id, source, target FROM moves WHERE time >= ? AND NOT archived AND NOT undoes
                AND state IN ('done', 'lost', 'undone') AND target BETWEEN ? AND ?
                ORDER BY id DESC""",
-            *(self._ledger.cursor().pruned, self._since, *self._paths),
+            *(self._since, *self._paths),
         )
         wanted, root, found = fold(text), self._store.settings.root, []
         for number, source, target in rows:

@@ -62,7 +62,7 @@ class Mover:
         promised: set[str] = set()
         for order in orders:
             item, problem = order.item, problems[order.folder]
-            if item.is_folder and is_within(os.path.realpath(order.folder), item.path):
+            if item.is_folder and is_within(order.folder, item.path):
                 problem = "a folder cannot go inside itself. Choose another folder."
             elif item.is_folder and is_within(self._store.home.path, item.path):
                 problem = "it holds the sorter's own home. Move it by hand."

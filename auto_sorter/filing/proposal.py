@@ -1,5 +1,6 @@
 """What the sorter suggests for a file."""
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -46,4 +47,5 @@ class Proposal:
     @property
     def is_in_place(self) -> bool:
         """Whether the file is where its first option would put it."""
-        return any(Path(first.place, first.name) == self.path for first in self.options[:1])
+        first = self.options[0] if self.options else None
+        return first is not None and first.place + os.sep + first.name == self.item.path

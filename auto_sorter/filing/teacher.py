@@ -1,5 +1,6 @@
 """The user's word: it moves the file, and becomes a lesson."""
 
+import itertools
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -139,11 +140,17 @@ class Teacher:
             answer.guess, answer.probability = proposal.guess, proposal.guess_probability
         if chosen := _option_for(proposal, folder):
             answer.right_rules = [rule.key for rule in chosen.rules]
-        for first in proposal.options[:1]:
-            answer.proposed = first.place
-            if first.place != folder:
-                answer.wrong_rules = [rule.key for rule in first.rules]
-                answer.distrusts = first.place if proposal.is_trusted else ""
+        answer.proposed = proposal.options[0].place if proposal.options else ""
+        if proposal.is_trusted and answer.proposed != folder:
+            answer.distrusts = answer.proposed
+        passed_over = itertools.takewhile(lambda option: option is not chosen, proposal.options)
+        # A hint is only a guess, and pays for being passed over even when it did not lead.
+        answer.wrong_rules = [
+            rule.key
+            for option in passed_over
+            for rule in option.rules
+            if option.place == answer.proposed or (rule.is_hint and folder)
+        ]
         return answer
 
     def _settle(self, orders: list[Order], on_each: Callable[[Order], None] | None) -> None:

@@ -3,41 +3,63 @@
 import contextlib
 import glob
 import os
-import re
-from collections.abc import Callable
+from collections.abc import Collection
 
+from auto_sorter.errors import SorterError
 from auto_sorter.files.paths import is_within, shorten
 from auto_sorter.knowledge import events
 from auto_sorter.knowledge.home import read_bytes
 from auto_sorter.knowledge.quantities import DAY_SECONDS
 from auto_sorter.knowledge.store import Store
+from auto_sorter.learner.features import mentions
 from auto_sorter.senses.names import fold
 
 
-def prune(store: Store, older_than_days: float) -> int:
-    """Archive old events; tell how many. What was learned from them stays."""
-    cursor, cutoff = store.ledger.cursor(), store.clock() - older_than_days * DAY_SECONDS
-    through, count = cursor.pruned, 0
+def prune(store: Store, older_than_days: float, under: str = "") -> int:
+    """Archive old events, or those about one folder; tell how many. What was learned stays."""
+    before = store.clock() - older_than_days * DAY_SECONDS
+    chosen: set[int] = set()
     for event in store.history.current():
-        if event.time >= cutoff:
-            break
-        through, count = event.id, count + 1
-    if count:
-        store.history.compact(cursor, archive_through=through)
+        if event.time < before and (not under or _is_about(event, under, chosen)):
+            chosen.add(event.id)
+    if chosen:
+        store.record([events.Prune(before, under)])
+        store.mind()  # With a fresh snapshot, nobody has to unpack the archive.
+        store.history.compact(store.ledger.cursor(), archive=chosen)
         store.refresh()
         store.mind()
         store.rest()
-    return count
+    return len(chosen)
+
+
+def _is_about(event: events.Event, folder: str, moves: set[int]) -> bool:
+    match event:
+        case events.Move():
+            return is_within(event.target, folder)
+        case events.Moved() | events.Failed() | events.Lost():
+            return event.move in moves
+        case events.Answer() | events.Example():
+            return is_within(event.folder, folder)
+    return False
 
 
 class _Eraser:
     """Passes events on without what they say of a folder or a word."""
 
-    def __init__(self, is_forgotten: Callable[[str], bool], in_text: Callable[[str], bool]) -> None:
-        self._is_forgotten = is_forgotten  # For folders
-        self._in_text = in_text  # For features, patterns and file names
+    def __init__(self, *, folders: Collection[str] = (), word: str | None = None) -> None:
+        self._folders = folders
+        self._word = word
         self._moves: set[int] = set()
         self.lessons = 0
+
+    def _is_forgotten(self, path: str) -> bool:
+        return any(is_within(path, folder) for folder in self._folders)
+
+    def _in_feature(self, feature: str) -> bool:
+        return self._word is not None and mentions(feature, self._word)
+
+    def _in_text(self, text: str) -> bool:
+        return self._in_feature(f"word:{text}")
 
     def __call__(self, event: events.Event) -> events.Event | None:
         match event:
@@ -58,6 +80,8 @@ class _Eraser:
                 return None
             case events.Place(kind="folder") if self._is_forgotten(event.path):
                 return None
+            case events.Prune() if self._is_forgotten(event.under):
+                return None
             case events.Rename() if self._is_forgotten(event.old) or self._is_forgotten(event.new):
                 return None
         return event
@@ -69,7 +93,7 @@ class _Eraser:
         if self._is_forgotten(lesson.folder):
             self.lessons += 1
             return None
-        features = [feature for feature in lesson.features if not self._in_text(feature)]
+        features = [feature for feature in lesson.features if not self._in_feature(feature)]
         self.lessons += len(features) < len(lesson.features)
         lesson.features = features
         if self._names(lesson.path):  # `learn` still knows the file by its stamp.
@@ -93,23 +117,14 @@ def forget_folder(store: Store, folder: str) -> int:
     for rename in reversed(renames):
         if any(is_within(rename.new, name) for name in names):
             names.add(rename.old)
-    eraser = _Eraser(lambda path: any(is_within(path, name) for name in names), lambda text: False)
-    return _erase(store, eraser, shorten(folder, store.settings.root))
+    return _erase(store, _Eraser(folders=names), shorten(folder, store.settings.root))
 
 
 def forget_word(store: Store, word: str) -> int:
     """Erase a word from what was learned, and the moves of files named with it."""
-    from auto_sorter.learner.features import mentions
-
-    in_name = re.compile(rf"(?<![^\W\d_]){re.escape(fold(word))}(?![^\W\d_])")
-
-    def in_text(text: str) -> bool:
-        is_feature = re.match(r"\w+:", text) is not None
-        return mentions(text if is_feature else f"name:{text}", word) or (
-            not is_feature and in_name.search(fold(text)) is not None
-        )
-
-    return _erase(store, _Eraser(lambda folder: False, in_text), word)
+    if len(word) < 2:
+        raise SorterError("Nearly every file would be forgotten. Give a whole word.")
+    return _erase(store, _Eraser(word=word), word)
 
 
 def _erase(store: Store, eraser: _Eraser, text: str) -> int:

@@ -26,7 +26,7 @@ def enter(ledger: Ledger, batch: Sequence[events.Event], cursor: Cursor | None) 
         ledger.db.execute("UPDATE progress SET began = coalesce(began, ?)", [batch[0].time])
     if cursor:
         ledger.db.execute(
-            "UPDATE progress SET (epoch, pruned, offset, event, checksum) = (?,?,?,?,?)", cursor
+            "UPDATE progress SET (epoch, prunes, offset, event, checksum) = (?,?,?,?,?)", cursor
         )
 
 
@@ -34,7 +34,7 @@ def _intend(ledger: Ledger, moves: list[events.Move]) -> None:
     ledger.db.executemany(
         """INSERT INTO moves VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,
            coalesce((SELECT move FROM filed WHERE path = ?3 AND inode = ?5), 0),
-           0, 'pending', '')""",
+           0, 'pending', '', 0)""",
         (
             (
                 *(m.id, m.time, blob(m.source), blob(m.target), *m.stamp, m.cause, m.batch or m.id),
@@ -56,17 +56,27 @@ def _complete(ledger: Ledger, results: list[events.Moved]) -> None:
             f"DELETE FROM {table} WHERE path IN (SELECT source FROM moves WHERE id IN {_GIVEN})",
             ids,
         )
-    file_these = """INSERT OR REPLACE INTO filed
-        SELECT target, inode, size, modified, born, id, lesson, NULL FROM moves WHERE """
-    db.execute(file_these + f"id IN {_GIVEN} AND NOT undoes AND NOT trash", ids)
-    for undo in ledger.moves(f"id IN {_GIVEN} AND undoes", *ids):
-        db.execute("UPDATE moves SET state = 'undone' WHERE id = ?", [undo.undoes])
-        if earlier := ledger.value("SELECT follows FROM moves WHERE id = ?", undo.undoes):
-            db.execute(
-                "UPDATE moves SET (target, inode, size, modified, born) = (?,?,?,?,?) WHERE id = ?",
-                [blob(undo.target), *undo.stamp, undo.born, earlier],
-            )
-            db.execute(file_these + "id = ?", [earlier])
+    db.execute(
+        f"""INSERT OR REPLACE INTO filed
+            SELECT target, inode, size, modified, born, id, lesson, NULL
+            FROM moves WHERE id IN {_GIVEN} AND NOT undoes AND NOT trash""",
+        ids,
+    )
+    undone = f"(SELECT undoes FROM moves WHERE id IN {_GIVEN})"
+    db.execute(f"UPDATE moves SET state = 'undone' WHERE id IN {undone}", ids)
+    # A file that was filed before the move that is undone is filed again.
+    back = db.execute(
+        f"""SELECT undo.target, undo.inode, undo.size, undo.modified, undo.born, undo.lesson,
+            undone.follows FROM moves AS undo JOIN moves AS undone ON undone.id = undo.undoes
+            WHERE undo.id IN {_GIVEN} AND (undone.follows OR undo.lesson)""",
+        ids,
+    ).fetchall()
+    db.executemany("INSERT OR REPLACE INTO filed VALUES (?1, ?2, ?3, ?4, ?5, ?7, ?6, NULL)", back)
+    db.executemany(
+        """UPDATE moves SET (target, inode, size, modified, born, lesson) = (?, ?, ?, ?, ?, ?)
+           WHERE id = ?""",
+        back,
+    )
 
 
 def _fail(ledger: Ledger, results: list[events.Failed]) -> None:
@@ -179,6 +189,11 @@ def _place(ledger: Ledger, places: list[events.Place]) -> None:
     ledger.db.executemany("INSERT OR REPLACE INTO places VALUES (?, ?, ?)", rows)
 
 
+def _prune(ledger: Ledger, prune: events.Prune) -> None:
+    statement = "UPDATE moves SET archived = 1 WHERE time < ? AND target BETWEEN ? AND ?"
+    ledger.db.execute(statement, [prune.before, *below(prune.under)])
+
+
 def _each(handle: Callable[[Ledger, Any], None]) -> Callable[[Ledger, list[Any]], None]:
     def handle_all(ledger: Ledger, run: list[Any]) -> None:
         for event in run:
@@ -201,4 +216,5 @@ _HANDLERS: dict[type, Callable[[Ledger, list[Any]], None]] = {
     events.Hide: _each(lambda ledger, e: _set_deleted(ledger, ("", ""), e.folder, e.hidden)),
     events.Rename: _each(_rename),
     events.Place: _place,
+    events.Prune: _each(_prune),
 }

@@ -133,6 +133,13 @@ class Place(Base):
     inode: int = 0
 
 
+class Prune(Base):
+    """Moves before this time, to this folder if one is given, are no longer listed."""
+
+    before: float
+    under: str = ""
+
+
 Event = (
     Move
     | Moved
@@ -147,4 +154,5 @@ Event = (
     | Hide
     | Rename
     | Place
+    | Prune
 )

@@ -1,10 +1,12 @@
 """history.jsonl and its archive: the record that everything else follows from."""
 
 import contextlib
+import heapq
 import json
 import os
+import re
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import IO, Any
 
 import msgspec
@@ -25,8 +27,8 @@ _BATCH_EVENTS = 2000
 class Header(msgspec.Struct):
     version: int
     epoch: str
-    pruned: int = 0
-    erased: int = 0  # Ids up to this one are used, even if their events are gone.
+    prunes: int = 0
+    used: int = 0  # Ids up to this one are used, even if their events are gone.
 
 
 class Diverged(Exception):
@@ -117,14 +119,11 @@ class History:
         """The events after a cursor, in batches. The last batch comes with the new cursor."""
         with open(self._path, "rb") as file:
             header = self._read_header(file)
+            is_in_step = cursor.epoch != "" and cursor.prunes == header.prunes
             if cursor.epoch not in ("", header.epoch):
                 raise Diverged
-            sources: list[Iterable[bytes]] = []
-            if cursor.epoch and cursor.pruned == header.pruned:
-                if _check(file, cursor.offset) != cursor.check:
-                    raise Diverged
-            else:
-                sources += (self._unpack(path) for n, path in self._archives() if n > cursor.event)
+            if is_in_step and _check(file, cursor.offset) != cursor.check:
+                raise Diverged
             end = file.tell()
 
             def whole_lines() -> Iterator[bytes]:
@@ -134,59 +133,57 @@ class History:
                         end += len(line)
                         yield line
 
+            events: Iterable[Event] = self._events(whole_lines(), cursor.event * is_in_step)
+            if not is_in_step:
+                events = heapq.merge(events, *self._archived(cursor.event), key=lambda e: e.id)
             last, batch = cursor.event, []
-            for event in self._events(
-                line for lines in (*sources, whole_lines()) for line in lines
-            ):
+            for event in events:
                 if event.id > last:  # A prune that was cut short leaves events in both places.
                     last = event.id
                     batch.append(event)
                     if len(batch) == _BATCH_EVENTS:
                         yield batch, None
                         batch = []
-            last = max(last, header.erased, header.pruned)
-            yield batch, Cursor(header.epoch, header.pruned, end, last, _check(file, end))
+            last = max(last, header.used)
+            yield batch, Cursor(header.epoch, header.prunes, end, last, _check(file, end))
 
     def compact(
         self,
         cursor: Cursor,
         *,
-        archive_through: int = 0,
+        archive: Collection[int] = (),
         erase: Callable[[Event], Event | None] | None = None,
     ) -> None:
-        """The one rewrite: move old events to the archive, or pass every event through `erase`."""
+        """The one rewrite: move these events to the archive, or pass every one through `erase`."""
         import gzip
 
-        def rewrite(path: str, events: Iterable[Event]) -> None:
+        def pack(path: str, events: Iterable[Event]) -> None:
             with drafting(path) as draft, gzip.GzipFile("", "wb", 1, draft) as packed:
                 packed.write(_header_line(header))
                 packed.writelines(map(_encode, events))
 
-        def kept(lines: Iterable[bytes]) -> Iterator[Event]:
-            events = self._events(lines)
+        def kept(events: Iterable[Event]) -> Iterable[Event]:
             return filter(None, map(erase, events)) if erase else events
 
         epoch = os.urandom(8).hex() if erase else cursor.epoch
-        header = Header(VERSION, epoch, max(cursor.pruned, archive_through), cursor.event)
-        if erase:
-            for _, path in self._archives():
-                rewrite(path, kept(self._unpack(path)))
-        with drafting(self._path) as draft, open(self._path, "rb") as file:
-            self._read_header(file)
-            start = file.tell()
-            if archive_through > cursor.pruned:
-                os.makedirs(self._home.archive, mode=0o700, exist_ok=True)
-                system.sync_folder(self._home.path)
-                path = os.path.join(self._home.archive, f"{archive_through:012}.jsonl.gz")
-                rewrite(path, (event for event in kept(file) if event.id <= archive_through))
-                file.seek(start)
+        header = Header(VERSION, epoch, cursor.prunes + 1, cursor.event)
+        for _, _, path in self._archives() if erase else ():
+            pack(path, kept(self._unpack(path)))
+        if archive:
+            os.makedirs(self._home.archive, mode=0o700, exist_ok=True)
+            system.sync_folder(self._home.path)
+            name = f"{min(archive)}-{max(archive)}-{header.prunes}.jsonl.gz"
+            leaving = (event for event in self.current() if event.id in archive)
+            pack(os.path.join(self._home.archive, name), leaving)
+        with drafting(self._path) as draft:
             draft.write(_header_line(header))
-            draft.writelines(_encode(event) for event in kept(file) if event.id > header.pruned)
+            draft.writelines(_encode(e) for e in kept(self.current()) if e.id not in archive)
 
-    def _events(self, lines: Iterable[bytes]) -> Iterator[Event]:
+    def _events(self, lines: Iterable[bytes], last: int = 0) -> Iterator[Event]:
         damaged = []
         for line in lines:
-            if event := _decode(line):
+            if (event := _decode(line)) and event.id > last:
+                last = event.id
                 yield event
             elif line.strip():
                 damaged.append(line)
@@ -219,22 +216,30 @@ class History:
         file.seek(0)  # The header is damaged, and is reported like any other line.
         return Header(VERSION, "headless")
 
-    def _archives(self) -> list[tuple[int, str]]:
+    def _archives(self) -> list[tuple[int, int, str]]:
+        """The first event, the last event and the path of each."""
         folder = self._home.archive
         names = os.listdir(folder) if os.path.isdir(folder) else []
-        return sorted(
-            (int(number), os.path.join(folder, name))
-            for name in names
-            if (number := name.removesuffix(".jsonl.gz")).isdecimal()
-        )
+        found = (re.fullmatch(r"(\d+)-(\d+)-\d+\.jsonl\.gz", name) for name in names)
+        return sorted((int(n[1]), int(n[2]), os.path.join(folder, n[0])) for n in found if n)
 
-    def _unpack(self, path: str) -> Iterator[bytes]:
+    def _archived(self, after: int) -> list[Iterator[Event]]:
+        """Streams in the order of ids. Archives that do not overlap share one, to keep few open."""
+        lanes: list[list[tuple[int, str]]] = []
+        for first, last, path in self._archives():
+            if last > after:
+                if not lanes or lanes[-1][-1][0] >= first:
+                    lanes.append([])
+                lanes[-1].append((last, path))
+        return [(event for _, path in lane for event in self._unpack(path)) for lane in lanes]
+
+    def _unpack(self, path: str) -> Iterator[Event]:
         import gzip
 
         try:
             with gzip.open(path, "rb") as file:
                 self._read_header(file)  # type: ignore[arg-type]
-                yield from file
+                yield from self._events(file)
         except (EOFError, gzip.BadGzipFile, zlib.error):
             import shutil
 

@@ -40,6 +40,13 @@ class Home:
         except OSError as error:
             raise SorterError.from_os(f"Cannot use {shorten(self.path)}", error) from error
 
+    def jot(self, path: str, data: bytes) -> None:
+        """Write a file that only saves work, unless that would mean waiting or failing."""
+        with contextlib.suppress(OSError), self.lock.attempt() as is_ours:
+            if is_ours:
+                with drafting(path, durable=False) as file:
+                    file.write(data)
+
     def sweep(self) -> None:
         """Remove what a killed writer left. The caller holds the lock, so none is at work."""
         for folder in (self.path, self.snapshot, self.revisions, self.archive):

@@ -16,10 +16,10 @@ from auto_sorter.knowledge.home import Home, NewerFormat
 
 VERSION = 1
 _TABLES = {
-    "progress": "epoch, pruned, offset, event, checksum, began, taught",
+    "progress": "epoch, prunes, offset, event, checksum, began, taught",
     "moves": """id INTEGER PRIMARY KEY, time, source, target, inode, size, modified, cause, batch,
         lesson, undoes, rules, probability, arrived, made, trash, digest, follows,
-        born DEFAULT 0, state DEFAULT 'pending', verdict DEFAULT ''""",
+        born DEFAULT 0, state DEFAULT 'pending', verdict DEFAULT '', archived DEFAULT 0""",
     "lessons": """id INTEGER PRIMARY KEY, time, path, folder, channel, proposed, seconds, judges,
         replaces, retracted DEFAULT 0""",
     "filed": "path PRIMARY KEY, inode, size, modified, born, move, lesson, digest",
@@ -49,7 +49,7 @@ def _text(stored: bytes) -> str:
 
 
 def below(folder: str) -> tuple[bytes, bytes]:
-    """The bounds, for BETWEEN, of all paths in a folder."""
+    """The bounds, for BETWEEN, of all paths in a folder; of all paths if it is empty."""
     prefix = blob(os.path.join(folder, ""))
     return prefix, prefix + b"\xff"
 
@@ -76,6 +76,7 @@ class MoveRecord(NamedTuple):
     born: int
     state: str  # pending, done, failed, undone, or lost when the user moved the file on
     verdict: str  # right or wrong, once the user has said
+    archived: bool
 
     @property
     def stamp(self) -> Stamp:

@@ -26,7 +26,7 @@ class Mind:
         self.gate = Gate()
         self.cursor = Cursor()
         self.backtest: deque[bool] = deque(maxlen=BACKTEST_FILES)
-        self.saved_event = 0
+        self.saved_at = Cursor()
         self._lineage = os.urandom(4).hex()  # Array files of one lineage and name are the same.
 
     def absorb(self, event: events.Event) -> None:
@@ -94,7 +94,7 @@ class Mind:
         self.gate = Gate.restore(state["gate"])
         self.cursor = Cursor(*state["cursor"])
         self.backtest.extend(state["backtest"])
-        self.saved_event, self._lineage = self.cursor.event, state["lineage"]
+        self.saved_at, self._lineage = self.cursor, state["lineage"]
 
     def save(self, home: Home) -> None:
         """The caller holds the lock. Large arrays never change, and are written once."""
@@ -121,7 +121,7 @@ class Mind:
         }
         with drafting(os.path.join(home.snapshot, _STATE)) as draft:
             draft.write(json.dumps(state).encode())
-        self.saved_event = self.cursor.event
+        self.saved_at = self.cursor
         for file in set(os.listdir(home.snapshot)) - {rest, *segments.values()}:
             if file.endswith(".npy"):
                 with contextlib.suppress(

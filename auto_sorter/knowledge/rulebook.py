@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import time
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
@@ -12,11 +13,12 @@ from auto_sorter.files.paths import shorten
 from auto_sorter.knowledge import document, merge
 from auto_sorter.knowledge.document import Document
 from auto_sorter.knowledge.home import Home, drafting, read_bytes, shipped
-from auto_sorter.knowledge.jsontext import read_limited
+from auto_sorter.knowledge.jsontext import BrokenFile, read_limited
 from auto_sorter.knowledge.starter import starter_document
 
 KEPT_REVISIONS = 50
 SCHEMA = "rules.schema.json"
+_SAVE_SECONDS = 0.05  # A file that an editor is still writing looks broken.
 _NO_BASE = 0  # The revision under which a save with no known base is kept.
 
 
@@ -51,21 +53,23 @@ class Rulebook:
     def refresh(self) -> None:
         """Take in the file if it has changed."""
         while (stamp := self._stamp()) != self._seen:
-            self._seen, self.problem = stamp, None
+            self._seen, self.problem, is_settled = stamp, None, False
             try:
-                self._load()
+                with plain_errors():
+                    self._load()
+                self.is_usable = is_settled = True
             except _Overtaken:
                 continue
-            except OSError as error:
-                self._seen = None
-                self._fall_back(
-                    SorterError.from_os(f"Cannot use {shorten(self._home.rules)}", error)
-                )
-                return
+            except BrokenFile as error:
+                self._fall_back(error)
+                is_settled = True
+                time.sleep(_SAVE_SECONDS)
             except SorterError as error:
                 self._fall_back(error)
-            else:
-                self.is_usable = True
+                return
+            finally:
+                if not is_settled:  # Never write over a version that was not taken in.
+                    self._seen = None
 
     def update(self, change: Callable[[Document], Document], event: int | None = None) -> None:
         """Rewrite the file. A hand edit that comes in between is taken in first."""

@@ -1,6 +1,7 @@
 """Everything in the home, kept in step with the history and with other processes."""
 
 import contextlib
+import functools
 import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
@@ -35,6 +36,7 @@ class Store:
         self._entered: tuple[int, ...] | None = None  # The history as the ledger last saw it.
         self._absorbed: tuple[int, ...] | None = None  # And as the mind did.
         self._mind: Mind | None = None
+        self._written = functools.cache(as_destination)
 
     @property
     def settings(self) -> Settings:
@@ -131,7 +133,7 @@ class Store:
     def rest(self) -> None:
         """Save the mind, if that helps the next process, and free its memory."""
         mind, self._mind = self._mind, None
-        if mind and mind.cursor.event != mind.saved_event:
+        if mind and mind.cursor != mind.saved_at:
             # Without a snapshot, the next start is only slower.
             with contextlib.suppress(OSError), self.home.lock.attempt() as is_ours:
                 if is_ours and mind.cursor.epoch == self.ledger.cursor().epoch:
@@ -171,13 +173,8 @@ class Store:
 
     def _learned_lines(self, root: str) -> Iterator[Raw]:
         hidden = self.ledger.hidden_folders()
-        written: dict[str, str | None] = {}
         for rule in self.mind().learner.listing(self.clock()):
-            if rule.folder not in written:
-                written[rule.folder] = (
-                    None if rule.folder in hidden else as_destination(rule.folder, root)
-                )
-            if destination := written[rule.folder]:
+            if rule.folder not in hidden and (destination := self._written(rule.folder, root)):
                 yield {
                     "type": rule.type,
                     "pattern": rule.pattern,

@@ -98,11 +98,9 @@ def status() -> None:
         rows.append(("Watching", "; ".join(filter(None, [shorten(watched["path"]), *remarks]))))
     hint = "; `auto-sorter sort` asks about them" if state["waiting"] else ""
     rows.append(("Waiting", output.counted(state["waiting"]) + hint))
-    for name, is_on in state["senses"].items():
-        how = f"off; `auto-sorter senses {name.replace('_', '-')} on` {SENSES[name]}"
-        rows.append(
-            ("Senses" * (name == "ocr"), f"{name.replace('_', ' ')}: {'on' if is_on else how}")
-        )
+    for number, (name, is_on) in enumerate(state["senses"].items()):
+        how = f"off; `auto-sorter senses {name.replace('_', '-')} on`"
+        rows.append(("" if number else "Senses", f"{SENSES[name]}: {'on' if is_on else how}"))
     if state["notifications"]:
         rows.append(("Desktop", f"no notifications: {state['notifications']}"))
     rows.append(("Rules", shorten(os.path.join(state["home"], "rules.json"))))

@@ -113,11 +113,12 @@ def patterns(days: float | None, under: str | None) -> None:
 @click.option(
     "--older-than", "--days", type=DAYS, required=True, metavar="DAYS", help="What to archive."
 )
-def prune(older_than: float) -> None:
+@click.option("--under", metavar="FOLDER", help="Only what is about this folder.")
+def prune(older_than: float, under: str | None) -> None:
     """Archive old history. What was learned from it stays."""
     from auto_sorter.filing.upkeep import prune
 
     sorter = open_sorter(last_good_rules=True)
     with sorter.writing():
-        count = prune(sorter.store, older_than)
+        count = prune(sorter.store, older_than, sorter.resolve(under) if under else "")
     report({"archived": count}, f"Archived {output.counted(count, 'record')} of history.")

@@ -1,0 +1,110 @@
+"""Auto-Sorter beside organize 3.3.0: the same files and rules, as whole processes. Linux only.
+
+python -m venv /tmp/organize && /tmp/organize/bin/pip install organize-tool==3.3.0
+python benchmarks/against_organize.py /tmp/organize/bin/organize
+"""
+
+import argparse
+import json
+from pathlib import Path
+from statistics import median
+
+from scene import ENDINGS, SORTER, Scene, scene
+
+
+def sort_once(program: str, files: int, rule_count: int, seed: int) -> tuple[float, list[Path]]:
+    """Ten rules on endings, after as many on keywords as it takes. Each file matches one."""
+    with scene(seed) as place:
+        keywords = [f"{word}x" for word in place.words if len(word) == 8][
+            : rule_count - len(ENDINGS)
+        ]
+        tests = [("keyword", word, {"name": {"contains": word}}) for word in keywords]
+        tests += [("extension", ending, {"extension": ending}) for ending in ENDINGS]
+        place.fill_inbox(files, keywords)
+        if keywords:  # Two `always` rules that disagree would make a question.
+            for path in sorted(place.inbox.iterdir()):
+                has_keyword = place.random.random() < 0.95
+                path.rename(
+                    path.with_suffix(".dat") if has_keyword else path.with_stem(path.stem[9:])
+                )
+        place.configure(
+            [
+                {"type": t, "pattern": p, "destination": f"Sorted/{p}", "mode": "always"}
+                for t, p, _ in tests
+            ]
+        )
+        theirs = [
+            {
+                "locations": "~/Downloads",
+                "filters": [test],
+                "actions": [{"move": f"~/Sorted/{pattern}/"}],
+            }
+            for _, pattern, test in tests
+        ]
+        (place.user / "config.yaml").write_text(json.dumps({"rules": theirs}))
+        place.settle()
+        arguments = (
+            ("sort", "--no-input")
+            if program == SORTER
+            else ("run", "config.yaml", "--format", "errorsonly")
+        )
+        seconds, _ = place.run(*arguments, program=program)
+        assert not any(place.inbox.iterdir())
+        return seconds, sorted(
+            path.relative_to(place.user) for path in place.user.glob("Sorted/*/*")
+        )
+
+
+def start_up(place: Scene, organize: str) -> None:
+    place.fill_documents(10_000)
+    place.run("learn")
+    place.fill_inbox(20)
+    topic = next(iter(place.topics))
+    text, unread = (place.document(place.inbox, topic, ending) for ending in ("txt", "dat"))
+    place.settle()
+    commands = {
+        "--help": ["--help"],
+        "status": ["status"],
+        "suggest, from the name": ["suggest", unread],
+        "suggest, from the text": ["suggest", text],
+    }
+    rounds = [
+        [
+            place.run("--version", program=organize)[0],
+            *(place.run(*c)[0] for c in commands.values()),
+        ]
+        for _ in range(21)
+    ]
+    theirs, *ours = map(median, zip(*rounds, strict=True))
+    for name, seconds in zip(commands, ours, strict=True):
+        report(name, theirs, seconds)
+
+
+def report(work: str, theirs: float, ours: float) -> None:
+    print(
+        f"{work:32} organize {theirs:7.3f} s   auto-sorter {ours:6.3f} s   {theirs / ours:5.1f}×",
+        flush=True,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("organize", help="the path of organize's command")
+    parser.add_argument("--files", type=int, default=10_000)
+    parser.add_argument("--seed", type=int, default=1)
+    given = parser.parse_args()
+    for rule_count in (10, 200):
+        times = {}
+        trees = []
+        for program in (given.organize, SORTER):
+            runs = [sort_once(program, given.files, rule_count, given.seed) for _ in range(3)]
+            times[program] = median(seconds for seconds, _ in runs)
+            trees += (tree for _, tree in runs)
+        assert all(tree == trees[0] for tree in trees), "the two sorted differently"
+        report(f"sort, {rule_count} rules", *times.values())
+    with scene(given.seed) as place:
+        start_up(place, given.organize)
+
+
+if __name__ == "__main__":
+    main()
