@@ -2,22 +2,59 @@
 
 import os
 import re
+from collections.abc import Mapping, Sequence
 
+import numpy as np
+
+from auto_sorter.policy.memory import Memory
+
+# Kind of feature -> where its date is from; the first that a file has is its own date.
+DATE_KINDS = {"named": "name", "made": "document", "came": "arrival"}
+# With no example to go by, how likely each source of date is to decide the folder.
+_HUNCH = {"name": 0.7, "document": 0.3, "arrival": 0.1}
 _YEAR = r"(?:19|20)\d\d"
 _MONTH = r"(?:0[1-9]|1[0-2])"
 _SEP = re.escape(os.sep)
-# A year that begins or ends a part of the path, and a month that ends one.
-_PERIOD = rf"(?:(?<={_SEP})|(?<=[^\W\d][ _-])){_YEAR}(?:((?:[-_.]|{_SEP})?){_MONTH})?(?={_SEP}|$)"
+# A year, or a year and month, that ends a part of the path and is alone there or follows a word.
+_PERIOD = re.compile(
+    rf"(?:(?<={_SEP})|(?<=[^\W\d][ _-])){_YEAR}(?:((?:[-_.]|{_SEP})?){_MONTH})?(?={_SEP}|$)"
+)
 
 
-def for_date(folder: str, root: str, date: str) -> str | None:
-    """The member of the folder's series for an ISO date; None if there is no such series."""
-    start = len(root) if folder.startswith(os.path.join(root, "")) else 0
-    found = list(re.finditer(_PERIOD, folder[start:]))
-    if not found or (len(date) < 7 and any(period[1] is not None for period in found)):
-        return None
+def dates(values: Mapping[str, Sequence[str]]) -> list[str]:
+    """For each of `DATE_KINDS`, the year or year and month; empty if the file has none."""
+    return [max(values.get(kind, ()), key=len, default="")[:7] for kind in DATE_KINDS]
 
-    def redate(period: re.Match[str]) -> str:
-        return date[:4] if period[1] is None else date[:4] + period[1] + date[5:7]
 
-    return folder[:start] + re.sub(_PERIOD, redate, folder[start:])
+class OwnDate:
+    """A file's date, and where in a series it puts the file."""
+
+    def __init__(self, values: Mapping[str, Sequence[str]], root: str) -> None:
+        found = zip(DATE_KINDS.values(), dates(values), strict=True)
+        self.source, self.date = next((pair for pair in found if pair[1]), ("", ""))
+        self._root = root
+
+    def member(self, folder: str) -> str | None:
+        """The member of the folder's series for this date; None if there is no such series."""
+        start = len(self._root) if folder.startswith(os.path.join(self._root, "")) else 0
+        periods = list(_PERIOD.finditer(folder, start))
+        needed = 4 if all(period[1] is None for period in periods) else 7
+        if not periods or len(self.date) < needed:
+            return None
+        return folder[:start] + _PERIOD.sub(self._redated, folder[start:])
+
+    def _redated(self, period: re.Match[str]) -> str:
+        return self.date[:4] if period[1] is None else self.date[:4] + period[1] + self.date[5:]
+
+    def fit(self, folder: str) -> list[str]:
+        """For a dated folder, a feature that records whether this date agreed with it."""
+        member = self.member(folder)
+        return [f"fit:{self.source} {member == folder}"] if member else []
+
+    def agreement(self, memory: Memory, folders: Sequence[str]) -> list[float]:
+        """How surely each folder holds only files that bear its date, going by such dates."""
+        fits = memory.match([f"fit:{self.source} False", f"fit:{self.source} True"])
+        agreed = np.bincount(fits.action, fits.feature, len(memory.actions))
+        total = np.bincount(fits.action, minlength=len(memory.actions))
+        shares: list[float] = ((agreed + _HUNCH[self.source] / 5) / (total + 0.2)).tolist()
+        return [shares[memory.number(folder)] for folder in folders]

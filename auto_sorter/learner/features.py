@@ -3,6 +3,7 @@
 import math
 import re
 import time
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -14,6 +15,7 @@ from auto_sorter.senses.names import fold, split_name
 
 HEAD_WORDS = 25
 BODY_WORDS = 200
+TOPIC_WORDS = 25
 _TEXT_CHARACTERS = 6000
 _PREFIX_LENGTHS = (2, 3, 4, 6, 8, 11, 15, 20)
 _ROOT_LETTERS = 5
@@ -28,8 +30,10 @@ _FACTS = (
     "album",
     "genre",
 )
-NAME_KINDS = frozenset({"word", "pair", "root", "char", "start", "end", "stem", "mask"})
-_WORDLESS_KINDS = frozenset({"size", "sized", "shape", "hour", "weekday", "came", "type"})
+NAME_KINDS = frozenset(
+    {"word", "pair", "root", "char", "start", "end", "stem", "mask", "name", "topic"}
+)
+_WORDLESS_KINDS = frozenset({"size", "sized", "bulk", "shape", "hour", "weekday", "came", "type"})
 
 
 def name_pattern(name: str) -> str:
@@ -47,16 +51,17 @@ def extract(
         f"ext:{extension}",
         f"type:{kind_of(extension) or extension}",
         f"mask:{fold(name_pattern(name))}",
+        f"name:{fold(scrub(name))[:80]}",
         *_from_stem(scrub(stem)),
         *_from_date(stem),
         f"size:{size.bit_length() // 2}",
         f"sized:{extension} {size.bit_length()}",
-        f"sized:{extension} ~{round(math.log2(size + 1) * 5)}",
+        *(f"bulk:{steps} {round(math.log2(size + 1) * steps)}" for steps in (3, 10, 40, 1000)),
         time.strftime("came:%Y-%m", arrival),
         f"hour:{arrival.tm_hour // 3 * 3}",
         f"weekday:{arrival.tm_wday}",
         *_from_metadata(content.metadata),
-        *_from_text(content),
+        *_from_text(scrub(stem), content),
     ]
     if origin:
         features.append(f"origin:{fold(scrub(origin))}")
@@ -106,10 +111,10 @@ def _from_metadata(metadata: dict[str, str]) -> Iterator[str]:
                 yield f"sender:{domain[1]}"
     made = metadata.get("date", "")
     if re.match(r"\d{4}(-\d\d|$)", made):
-        yield from (f"made:{made[:length]}" for length in (4, 7, 10))
+        yield from (f"made:{made[:length]}" for length in (4, 7, 10, 13))
 
 
-def _from_text(content: Content) -> Iterator[str]:
+def _from_text(stem: str, content: Content) -> Iterator[str]:
     titles = (content.metadata.get(key, "")[:200] for key in ("title", "subject", "keywords"))
     title = words(scrub(" ".join(titles)))[:HEAD_WORDS]
     text = words(scrub(content.text[:_TEXT_CHARACTERS]))
@@ -118,8 +123,15 @@ def _from_text(content: Content) -> Iterator[str]:
         kept = [word for word in opening if not word.isdigit() or _is_harmless(word)]
         yield from (f"head:{word}" for word in kept)
         yield from (f"phrase:{a} {b}" for a, b in pairwise(kept) if not (a + b).isdigit())
-    body = dict.fromkeys(word for word in title + text if len(word) > 1 and not word.isdigit())
+    body = Counter(word for word in title + text if len(word) > 1 and not word.isdigit())
+    telling = [word for word, count in body.most_common() if count > 1 and _is_telling(word)]
+    topic = [*words(stem), *title, *text[:8], *telling[:TOPIC_WORDS]]
+    yield from (f"topic:{word[: _ROOT_LETTERS + 1]}" for word in topic if word.isalpha())
     yield from (f"body:{word}" for word in list(body)[:BODY_WORDS])
+
+
+def _is_telling(word: str) -> bool:
+    return len(word) > 3 or is_unspaced(word)
 
 
 def _is_harmless(number: str) -> bool:
@@ -140,7 +152,7 @@ def mentions(feature: str, word: str) -> bool:
         return True
     if not held or kind not in NAME_KINDS:
         return False
-    if kind in ("root", "start", "stem"):  # These may break off inside the word.
+    if kind in ("root", "start", "stem", "name", "topic"):  # These may break off inside the word.
         return len(held[-1]) > 1 and any(part.startswith(held[-1]) for part in [whole, *wanted])
     if kind == "end":
         return len(held[0]) > 1 and any(part.endswith(held[0]) for part in [whole, *wanted])

@@ -3,11 +3,17 @@
 import math
 import os
 import re
+from bisect import bisect_left, bisect_right, insort
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
+from auto_sorter.learner.dated import DATE_KINDS, dates
 from auto_sorter.learner.words import is_unspaced, words
+from auto_sorter.policy.arrays import Floats
 
 _DEPTH = 4  # Path parts that count, from the end.
 _KIND_WORDS = {
@@ -20,11 +26,16 @@ _KIND_WORDS = {
     "installer": "installers software",
     "font": "fonts",
 }
-SOURCES = ("name", "head", "body", "kind")
+_DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:\D?(0[1-9]|1[0-2]))?")
+_SOURCES = ("name", "head", "topic", "text", "kind")
+_PER_PART = (
+    *(f"{measure}_in_{source}" for source in _SOURCES for measure in ("share", "all", "rarest")),
+    *("pairs", "any_pair", "initials"),
+)
 COLUMNS = (
-    *(f"folder.{part}_in_{s}" for s in SOURCES for part in ("leaf", "all", "rarest", "above")),
-    *(f"folder.{name}" for name in ("initials", "number", "number_clash", "head_number", "lone")),
-    *(f"folder.{s}_{m}" for s in ("named", "made", "came") for m in ("year", "clash", "month")),
+    *(f"{level}.{name}" for level in ("leaf", "above") for name in _PER_PART),
+    *(f"folder.{name}" for name in ("number", "number_clash", "numbered", "depth")),
+    *(f"folder.{s}_{m}" for s in DATE_KINDS for m in ("year", "clash", "month")),
 )
 
 
@@ -41,11 +52,15 @@ def _roots(found: Iterable[str]) -> set[str]:
     return roots
 
 
-class Name(NamedTuple):
-    leaf: list[str]  # Sorted, so that sums come out the same in every process.
-    above: list[str]
-    numbers: set[str]
+class Part(NamedTuple):
+    roots: list[str]  # Sorted, so that sums come out the same in every process.
+    pairs: set[str]
     initials: str
+
+
+class Name(NamedTuple):
+    parts: list[str]  # The folder's own first, then its parent's.
+    numbers: set[str]
     year: str
     month: str
 
@@ -59,90 +74,116 @@ class Clues:
 
         kind = [word for name in of("type") for word in _KIND_WORDS.get(name, "").split()]
         people = words(" ".join(of("origin", "sender", "artist", "album")))
-        self.words = set(of("word"))
-        name = _roots([*of("word", "number"), *people])
-        self.sources = name, _roots(of("head")), _roots(of("body")), _roots(kind + of("ext"))
+        name, head = _roots([*of("word", "number"), *people]), _roots(of("head"))
+        topic, body = _roots(of("topic")), _roots(of("body"))
+        self.sources = name, head, topic, name | head | body, _roots(kind + of("ext"))
+        self.words, self.pairs = set(of("word", "head")), set(of("pair", "phrase"))
         self.numbers = {root for root in name if root.isdigit()}
-        self.dates = [max(of(kind), key=len, default="") for kind in ("named", "made", "came")]
+        self.dates = dates(values)
 
 
 class FolderNames:
     def __init__(self, root: str) -> None:
         self._prefix = os.path.join(root, "")
         self._names: dict[str, Name] = {}
-        self._parts: dict[str, tuple[list[str], set[str]]] = {}
-        self._holders: defaultdict[str, list[str]] = defaultdict(list)  # Root -> folders.
+        self._parts: dict[str, Part] = {}
         self._counted: set[str] = set()
+        self._parts_with: defaultdict[str, list[str]] = defaultdict(list)  # By root.
+        self._folders_with: defaultdict[str, list[str]] = defaultdict(list)  # By part.
+        self._children: defaultdict[str, list[str]] = defaultdict(list)
 
     def count(self, folders: set[str]) -> None:
         """Say which folders there are; a word that few of them bear tells more."""
         if not self._counted <= folders:
-            self._counted.clear()
-            self._holders.clear()
-        for folder in sorted(folders - self._counted):
-            for root in self.name(folder).leaf:
-                self._holders[root].append(folder)
-        self._counted |= folders
+            for table in (self._counted, self._parts_with, self._folders_with, self._children):
+                table.clear()
+        added = folders - self._counted
+        for folder in added:
+            insort(self._children[os.path.dirname(folder)], folder)
+            for part in self._name(folder).parts[:2]:
+                if part not in self._folders_with:
+                    for root in self._parts[part].roots:
+                        self._parts_with[root].append(part)
+                insort(self._folders_with[part], folder)
+        self._counted |= added
 
-    def name(self, folder: str) -> Name:
+    def _name(self, folder: str) -> Name:
         if folder not in self._names:
             parts = folder.removeprefix(self._prefix).split(os.sep)[-_DEPTH:]
             for part in parts:
                 if part not in self._parts:
-                    self._parts[part] = (found := words(part)), _roots(found)
-            found, leaf = self._parts[parts[-1]]
-            above = {root for part in parts[:-1] for root in self._parts[part][1]} - leaf
-            dates = re.findall(r"(?<!\d)((?:19|20)\d\d)(?:\D?(0[1-9]|1[0-2]))?", "/".join(parts))
-            self._names[folder] = Name(
-                sorted(leaf),
-                sorted(above),
-                {root for root in leaf if root.isdigit()},
-                "".join(word[0] for word in found if len(word) > 3 and word.isalpha()),
-                *(dates[-1] if dates else ("", "")),
-            )
+                    found = words(part)
+                    pairs = set(map(" ".join, pairwise(found)))
+                    initials = "".join(word[0] for word in found if len(word) > 3)
+                    self._parts[part] = Part(sorted(_roots(found)), pairs, initials)
+            periods = _DATE.findall("/".join(parts)) or [("", "")]
+            numbers = {root for root in self._parts[parts[-1]].roots if root.isdigit()}
+            self._names[folder] = Name(parts[::-1], numbers, *periods[-1])
         return self._names[folder]
 
     def _worth(self, root: str) -> float:
-        rarity = 1 / math.sqrt(len(self._holders.get(root, ())) or 1)
+        rarity = 1 / math.sqrt(len(self._parts_with.get(root, ())) or 1)
         return rarity / 2 if root.isascii() and len(root) < 3 else rarity
 
+    def siblings(self, folder: str, reach: int) -> tuple[list[str], list[str]]:
+        """Those just before the folder by name and those just after, nearest first."""
+        children = self._children.get(os.path.dirname(folder), [])
+        before, after = bisect_left(children, folder), bisect_right(children, folder)
+        return children[max(before - reach, 0) : before][::-1], children[after : after + reach]
+
     def nominees(self, clues: Clues, limit: int) -> list[str]:
-        scores: dict[str, float] = defaultdict(float)
-        for source, weight in zip(clues.sources, (1, 0.5, 0.15, 0.5), strict=True):
-            for root in sorted(source & self._holders.keys()):
+        """The folders whose own and parent's names the file bears most."""
+        parts: dict[str, float] = defaultdict(float)
+        for source, weight in zip(clues.sources, (1, 0.4, 0.3, 0.3, 0.5), strict=True):
+            for root in sorted(source & self._parts_with.keys()):
                 worth = weight * self._worth(root)
-                for folder in self._holders[root][-50:]:
-                    scores[folder] += worth / math.sqrt(len(self._names[folder].leaf))
+                for part in self._parts_with[root]:
+                    parts[part] += worth / math.sqrt(len(self._parts[part].roots))
+        scores: dict[str, float] = defaultdict(float)
+        for part in sorted(parts, key=lambda part: (-parts[part], part))[: 2 * limit]:
+            holders = self._folders_with[part]
+            for folder in holders[-100:]:
+                own = self._names[folder].parts[0] == part
+                scores[folder] += parts[part] * (1 if own else 0.7) / len(holders) ** 0.25
         return [folder for folder, _ in Counter(scores).most_common(limit)]
 
-    def evidence(self, folder: str, clues: Clues) -> list[float]:
-        """The values of `COLUMNS`."""
-        name, row = self.name(folder), list[float]()
-        leaf = {root: self._worth(root) for root in name.leaf}
-        above = {root: self._worth(root) for root in name.above}
-        total, total_above = sum(leaf.values()) + 0.1, sum(above.values()) + 0.5
+    def evidence(self, folders: Sequence[str], clues: Clues) -> Floats:
+        """Folder by `COLUMNS`."""
+        names = [self._name(folder) for folder in folders]
+        places = {p: n for n, p in enumerate(dict.fromkeys(p for m in names for p in m.parts), 1)}
+        matches = np.zeros((len(places) + 1, len(_PER_PART)))
+        anywhere = clues.sources[3] | clues.sources[2] | clues.sources[4]
+        for text, place in places.items():
+            part = self._parts[text]
+            if part.initials in clues.words or not anywhere.isdisjoint(part.roots):
+                matches[place] = self._match(part, clues)
+        rows = [[places[part] for part in name.parts] + [0] * _DEPTH for name in names]
+        levels = matches[np.array([row[:_DEPTH] for row in rows])]
+        numbers = np.array([_match_numbers(name, clues) for name in names], float)
+        return np.hstack([levels[:, 0], levels[:, 1:].max(axis=1), numbers])
+
+    def _match(self, part: Part, clues: Clues) -> list[float]:
+        worths, row = {root: self._worth(root) for root in part.roots}, list[float]()
+        total = sum(worths.values()) + 0.1
         for source in clues.sources:
-            met = [worth for root, worth in leaf.items() if root in source]
-            met_above = sum(worth for root, worth in above.items() if root in source)
-            whole = len(met) == len(leaf) > 0
-            row += sum(met) / total, whole, max(met, default=0), met_above / total_above
-        agree = not name.numbers.isdisjoint(clues.numbers)
-        row += (
-            len(name.initials) > 1 and name.initials in clues.words,
-            agree,
-            bool(name.numbers and clues.numbers) and not agree,
-            not name.numbers.isdisjoint(clues.sources[1]),
-            bool(name.numbers),
-        )
-        for date in clues.dates:
-            same_year = bool(name.year) and date[:4] == name.year
-            month = (
-                (date[5:7] == name.month) * 2 - 1 if same_year and name.month and date[5:] else 0
-            )
-            row += same_year, bool(name.year and date) and not same_year, month
-        return row
+            met = [worth for root, worth in worths.items() if root in source]
+            row += sum(met) / total, len(met) == len(worths) > 0, max(met, default=0)
+        pairs = len(part.pairs & clues.pairs)
+        initials = len(part.initials) > 1 and part.initials in clues.words
+        return [*row, pairs / (len(part.pairs) + 0.1), pairs > 0, initials]
 
     def shared_words(self, folder: str, values: Iterable[str]) -> list[str]:
         """Those of a file's words that the folder's own name bears."""
-        leaf = self.name(folder).leaf
-        return [word for word in values if len(word) > 1 and not _roots([word]).isdisjoint(leaf)]
+        roots = self._parts[self._name(folder).parts[0]].roots
+        return [word for word in values if len(word) > 1 and not _roots([word]).isdisjoint(roots)]
+
+
+def _match_numbers(name: Name, clues: Clues) -> list[float]:
+    agree = not name.numbers.isdisjoint(clues.numbers)
+    row: list[float] = [agree, bool(name.numbers and clues.numbers) and not agree]
+    row += bool(name.numbers), len(name.parts) / _DEPTH
+    for date in clues.dates:
+        same_year = bool(name.year) and date[:4] == name.year
+        month = (date[5:7] == name.month) * 2 - 1 if same_year and name.month and date[5:] else 0
+        row += same_year, bool(name.year and date) and not same_year, month
+    return row

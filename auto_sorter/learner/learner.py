@@ -1,26 +1,35 @@
 """The policy with folders as its actions."""
 
-from collections import defaultdict
+import os
 from collections.abc import Collection, Mapping, Sequence
-from pathlib import Path
+from operator import itemgetter
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from auto_sorter.learner.advice import LAYOUT, Families, FileAdvice
-from auto_sorter.learner.dated import for_date
+from auto_sorter.learner.advice import LAYOUT, Families, FileAdvice, by_kind
+from auto_sorter.learner.dated import DATE_KINDS, OwnDate
 from auto_sorter.learner.folder_names import FolderNames
 from auto_sorter.learner.listing import Condition, LearnedRule, Listing, feature_of
 from auto_sorter.learner.reasons import MOST_REASONS, explain
 from auto_sorter.policy.arrays import Array
-from auto_sorter.policy.core import Policy, Weighing
+from auto_sorter.policy.choice import Choice
+from auto_sorter.policy.core import Policy
+from auto_sorter.policy.trust import Start
 
 __all__ = ["Guess", "LearnedRule", "Learner"]
 
-STARTING_WEIGHTS = Path(__file__).with_name("weights.npy")
-NOTHING_TO_GO_ON = "nothing like it was filed there"
-_DATE_SOURCES = ("name", "document", "arrival")
-_FAINTEST = 0.0005
+STARTING_WEIGHTS = os.path.join(os.path.dirname(__file__), "weights.npy")
+NOTHING_TO_GO_ON = "little to go on"
+_DATE_PREFIXES = tuple(f"{kind}:" for kind in DATE_KINDS)
+_FAINTEST = 0.0001
+_CLOSE_IN_MEANING = 0.25
+
+
+def _fitted_start() -> Start:
+    """As benchmarks/trees/fit.py wrote it."""
+    with open(STARTING_WEIGHTS, "rb") as file:
+        return Start(np.load(file), np.load(file))
 
 
 class Guess(NamedTuple):
@@ -31,31 +40,28 @@ class Guess(NamedTuple):
 
 
 class Learner:
-    def __init__(
-        self,
-        root: str,
-        state: Mapping[str, Any] | None = None,
-        arrays: Mapping[str, Array] | None = None,
-    ) -> None:
-        state = state or {"policy": {}, "listing": {}, "muted": {}}
+    def __init__(self, root: str, start: Start | None = None) -> None:
         self._root = root
-        self.policy = Policy(
-            LAYOUT, state["policy"], arrays or {"weights": np.load(STARTING_WEIGHTS)}
-        )
-        self._listing = Listing(state["listing"])
-        self._muted = {folder: set(features) for folder, features in state["muted"].items()}
-        self._existing = set(self.folders())
+        self.policy = Policy(layout=LAYOUT, start=start or _fitted_start())
+        self._listing = Listing({})
+        self._muted: dict[str, set[str]] = {}
+        self._existing: set[str] = set()
         self._names, self._families = FolderNames(root), Families(root)
 
     @classmethod
     def restore(cls, root: str, state: Mapping[str, Any], arrays: Mapping[str, Array]) -> Self:
-        return cls(root, state, arrays)
+        """Raises ValueError for a snapshot of another version."""
+        learner = cls(root)
+        learner.policy.load(state["policy"], arrays)
+        learner._listing = Listing(state["listing"])
+        learner._muted = {folder: set(features) for folder, features in state["muted"].items()}
+        learner._existing = set(learner.folders())
+        return learner
 
     def dump(self) -> tuple[dict[str, Any], dict[str, Array]]:
         """JSON-able state and named arrays. An array named `segment-…` never changes."""
         self._listing.settle(self.policy.memory, self._is_muted)
-        state, arrays = self.policy.memory.dump()
-        arrays |= self.policy.trust.dump()
+        state, arrays = self.policy.dump()
         muted = {folder: sorted(features) for folder, features in self._muted.items()}
         return {"policy": state, "listing": self._listing.dump(), "muted": muted}, arrays
 
@@ -78,15 +84,13 @@ class Learner:
         limit: int = 5,
     ) -> list[Guess]:
         advice = self.advice(features, without, meaning)
-        weighing = self.policy.weigh(features, now, advice)
-        if not weighing:
-            return []
-        guesses = []
-        for folder, (probability, model) in self._chances(weighing, advice, without)[:limit]:
-            if probability >= _FAINTEST:
-                reasons = self._reasons(folder, model, weighing, advice, meaning or {})
-                guesses.append(Guess(folder, probability, reasons, self._examples(folder)))
-        return guesses
+        ranking = self._redated(self.policy.rank(features, now, advice), advice)
+        size = self.policy.memory.size
+        return [
+            Guess(folder, probability, self._reasons(folder, choice, advice), size(folder))
+            for folder, probability, choice in ranking[:limit]
+            if probability >= _FAINTEST
+        ]
 
     def learn(
         self,
@@ -101,33 +105,29 @@ class Learner:
         """Add an example. With `train`, also step the weights and return the first choice."""
         first = None
         if train:
-            advice = self.advice(features, (), meaning)
-            if weighing := self.policy.weigh(features, now, advice):
-                first = self._chances(weighing, advice, ())[0][0]
-                self.policy.trust.step(weighing.evidence, self.acceptable(weighing, advice, folder))
-        self.policy.add(lesson, [*features, *self._fit_of_date(features, folder)], folder, now)
+            advice = self.advice(features, meaning=meaning)
+            if choices := self.policy.adapt(features, folder, now, advice):
+                first = self._redated(choices, advice)[0][0]
+        dated = by_kind([f for f in features if f.startswith(_DATE_PREFIXES)])
+        fit = OwnDate(dated, self._root).fit(folder)
+        self.policy.remember([*features, *fit], folder, now, lesson)
         self._listing.note(features, folder)
         self._existing.add(folder)
         return first
 
     def refuse(self, features: Sequence[str], folder: str, now: float) -> None:
-        """A bare no: any other outcome would have been better."""
-        advice = self.advice(features, (), None)
-        if weighing := self.policy.weigh(features, now, advice):
-            meant = self.acceptable(weighing, advice, folder)
-            if not meant[-1]:
-                self.policy.trust.step(weighing.evidence, ~meant)
+        self.policy.refuse(features, folder, now, self.advice(features))
 
     def use(self, folder: str, now: float) -> None:
         """An unconfirmed move shows that the folder is in use, and nothing more."""
-        self.policy.memory.use(folder, now)
+        self.policy.use(folder, now)
 
     def unlearn(self, lesson: int) -> None:
-        self.policy.memory.withdraw(lesson)
+        self.policy.unlearn(lesson)
         self._listing.doubt_all()
 
     def rename(self, old: str, new: str) -> None:
-        self.policy.memory.rename(old, new)
+        self.policy.rename(old, new)
         self._listing.rename(old, new)
         if muted := self._muted.pop(old, None):
             self._muted.setdefault(new, set()).update(muted)
@@ -150,90 +150,63 @@ class Learner:
         return self._listing.rules(self._is_muted)
 
     def advice(
-        self, features: Sequence[str], without: Collection[str], meaning: Mapping[str, float] | None
+        self,
+        features: Sequence[str],
+        without: Collection[str] = (),
+        meaning: Mapping[str, float] | None = None,
     ) -> FileAdvice:
         self._names.count(self._existing)
         return FileAdvice(
             features,
+            self._root,
             self._names,
             self._families,
             existing=self._existing,
+            taught=self.policy.memory,
             without=without,
             muted=self._muted,
             meaning=meaning or {},
         )
 
-    def acceptable(self, weighing: Weighing, advice: FileAdvice, folder: str) -> Array:
-        """Which candidates lead to this folder; the last place stands for none of them."""
-        leads = [action == folder for action in weighing.actions]
-        if not self._examples(folder):
-            _, date = _own_date(advice.clues.dates)
-            leads = [folder in (a, for_date(a, self._root, date)) for a in weighing.actions]
-        return np.array([*leads, not any(leads)])
-
     def _is_muted(self, feature: str, folder: str) -> bool:
         return feature in self._muted.get(folder, ())
 
-    def _examples(self, folder: str) -> int:
-        return int(self.policy.memory.totals()[0][self.policy.memory.number(folder)])
-
-    def _fit_of_date(self, features: Sequence[str], folder: str) -> list[str]:
-        """For a dated folder, a feature that records whether the file's date agreed with it."""
-        if not for_date(folder, self._root, "2000-01"):
-            return []
-        kinds = ("named:", "made:", "came:")
-        dates = [[f[len(kind) :] for f in features if f.startswith(kind)] for kind in kinds]
-        source, date = _own_date([max(found, key=len, default="") for found in dates])
-        return [f"fit:{source} {for_date(folder, self._root, date) == folder}"]
-
-    def _chances(
-        self, weighing: Weighing, advice: FileAdvice, without: Collection[str]
-    ) -> list[tuple[str, tuple[float, str]]]:
-        """Folders, likeliest first, each with the candidate that gave it most of its probability.
+    def _redated(
+        self, choices: list[Choice], advice: FileAdvice
+    ) -> list[tuple[str, float, Choice]]:
+        """Folders, likeliest first, each with the choice that gave it most of its probability.
 
         A dated folder hands its probability on to the one for the file's date, as far as its
         own files bore its date.
         """
-        source, date = _own_date(advice.clues.dates)
-        probabilities = self.policy.trust.probabilities(weighing.evidence).tolist()
-        shares: defaultdict[str, list[tuple[float, str]]] = defaultdict(list)
-        fits = None
-        for action, probability in zip(weighing.actions, probabilities, strict=False):
-            heir = for_date(action, self._root, date) if probability > _FAINTEST else None
-            if heir and heir != action and heir not in without:
-                fits = fits or self.policy.memory.match(
-                    [f"fit:{source} True", f"fit:{source} False"]
-                )
-                here = fits.feature[fits.action == self.policy.memory.number(action)]
-                agreed = int(np.count_nonzero(here == 0))
-                handed = probability * (agreed + 0.1) / (len(here) + 0.3)
-                shares[heir].append((handed, action))
-                probability -= handed
-            shares[action].append((probability, action))
-        chances = {f: (sum(p for p, _ in parts), max(parts)[1]) for f, parts in shares.items()}
-        return sorted(chances.items(), key=lambda chance: -chance[1][0])
+        heirs = {
+            choice.action: heir
+            for choice in choices
+            if choice.probability >= _FAINTEST and (heir := advice.date.member(choice.action))
+            if heir != choice.action and heir not in advice.without
+        }
+        shares = {choice.action: [(choice.probability, choice)] for choice in choices}
+        agreement = advice.date.agreement(self.policy.memory, list(heirs)) if heirs else []
+        for (folder, heir), handed in zip(heirs.items(), agreement, strict=True):
+            probability, choice = shares[folder][0]
+            shares[folder][0] = probability * (1 - handed), choice
+            shares.setdefault(heir, []).append((probability * handed, choice))
+        ranking = [
+            (folder, sum(share for share, _ in parts), max(parts, key=itemgetter(0))[1])
+            for folder, parts in shares.items()
+        ]
+        return sorted(ranking, key=itemgetter(1), reverse=True)
 
-    def _reasons(
-        self,
-        folder: str,
-        model: str,
-        weighing: Weighing,
-        advice: FileAdvice,
-        meaning: Mapping[str, float],
-    ) -> list[str]:
-        reasons = explain(weighing.reasons(model))
-        if model != folder:
-            source, date = _own_date(advice.clues.dates)
-            reasons.insert(0, f"{source} dated {date[:7]}")
+    def _reasons(self, folder: str, choice: Choice, advice: FileAdvice) -> list[str]:
+        reasons = explain(choice.reasons)
         heard = advice.heard_by(folder)
         words = [word for kind in ("word", "head", "ext") for word in heard.get(kind, ())]
         if shared := self._names.shared_words(folder, [w for w in words if not w.isdigit()]):
-            reasons.append(f'"{shared[0]}" is in the folder\'s name')
-        elif meaning.get(folder, 0) > 0.25:
-            reasons.append("close in meaning to the folder's name")
+            reasons.insert(1, f'"{shared[0]}" is in the folder\'s name')
+        elif advice.meaning.get(folder, 0) >= _CLOSE_IN_MEANING:
+            reasons.insert(1, "close in meaning to the folder's name")
+        if choice.action != folder:
+            reasons.insert(1, f"{advice.date.source} dated {advice.date.date}")
+        if not reasons and folder in self.policy.memory.latest(3):
+            reasons.append("used lately, but nothing else to go on")
         return reasons[:MOST_REASONS] or [NOTHING_TO_GO_ON]
-
-
-def _own_date(dates: Sequence[str]) -> tuple[str, str]:
-    """Where a file's date comes from, and the date."""
-    return next(((s, d) for s, d in zip(_DATE_SOURCES, dates, strict=True) if d), ("", ""))

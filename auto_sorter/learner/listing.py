@@ -64,7 +64,7 @@ def silences(muted: str, feature: str) -> bool:
         return other in NAME_KINDS and mentions(feature, value)
     if kind == "head":
         return other in ("head", "phrase", "body") and value in feature.partition(":")[2].split()
-    return feature == muted or (kind == "ext" and other in ("type", "sized"))
+    return feature == muted or (kind == "ext" and other in ("type", "sized", "mask", "name"))
 
 
 def _is_listable(feature: str) -> bool:

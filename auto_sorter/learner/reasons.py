@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from auto_sorter.policy.core import Reason
+from auto_sorter.policy.choice import Reason
 
 MOST_REASONS = 3
 # Kind of feature -> its wording, and how much it would convince a person.

@@ -1,19 +1,22 @@
 """Decisions learned from feedback, over opaque features and actions. See docs/policy.md."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from auto_sorter.policy.gate import Check, Gate, Report, Risk
 
 if TYPE_CHECKING:
-    from auto_sorter.policy.core import Choice, Policy
+    from auto_sorter.policy.advice import Advice
+    from auto_sorter.policy.choice import Choice
+    from auto_sorter.policy.core import Policy
+    from auto_sorter.policy.evidence import Layout
 
-__all__ = ["Check", "Choice", "Gate", "Policy", "Report", "Risk"]
+__all__ = ["Advice", "Check", "Choice", "Gate", "Layout", "Policy", "Report", "Risk"]
+
+_NEEDING_NUMPY = {"Advice": "advice", "Choice": "choice", "Layout": "evidence", "Policy": "core"}
 
 
 def __getattr__(name: str) -> Any:
-    """Load numpy only for those who rank."""
-    if name not in __all__:
-        raise AttributeError(name)
-    from auto_sorter.policy import core
-
-    return getattr(core, name)
+    if name not in _NEEDING_NUMPY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_NEEDING_NUMPY[name]}"), name)

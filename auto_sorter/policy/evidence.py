@@ -13,17 +13,8 @@ DAY_SECONDS = 86_400
 FRESH_HALF_LIFE_DAYS = 30
 _LATEST_WEIGHTS = 0.6 ** np.arange(WINDOW)  # Each filing of a feature scales the older ones.
 
-PER_CHANNEL = (
-    "best",
-    "mean",
-    "latest_best",
-    "latest_mean",
-    "fresh_mean",
-    "typical",
-    "seen",
-    "lift",
-)
-PER_VIEW = ("nearest", "nearest_gap", "neighbours", "near_lately", "last_alike", "votes", "missing")
+PER_CHANNEL = ("best", "mean", "latest_best", "latest_mean", "fresh_mean", "typical", "seen")
+PER_VIEW = ("nearest", "nearest_of_best", "neighbours", "votes")
 
 
 class Layout:
@@ -38,17 +29,17 @@ class Layout:
         self.channels = [channel for view in views.values() for channel in view]
         kinds = [kinds for view in views.values() for kinds in view.values()]
         self._channel_of = {kind: number for number, group in enumerate(kinds) for kind in group}
-        self.view_of = [number for number, view in enumerate(views.values()) for _ in view]
+        self.view_of = np.array([n for n, view in enumerate(views.values()) for _ in view])
         self.columns = [f"{channel}.{name}" for name in PER_CHANNEL for channel in self.channels]
         self.columns += [f"{view}.{name}" for name in PER_VIEW for view in [*self.views, "all"]]
 
-    def channel(self, feature: str) -> int:
-        return self._channel_of.get(feature.partition(":")[0], 0)
+    def channels_of(self, features: Iterable[str]) -> Ints:
+        number = self._channel_of.get
+        return np.array([number(feature.partition(":")[0], 0) for feature in features], int)
 
-    def lengths(self, channels: Iterable[int]) -> list[int]:
+    def lengths(self, features: Iterable[str]) -> Ints:
         """How many of the features fall in each view."""
-        views = [self.view_of[channel] for channel in channels]
-        return [min(views.count(view), 0xFFFF) for view in range(len(self.views))]
+        return np.bincount(self.view_of[self.channels_of(features)], minlength=len(self.views))
 
 
 def decay(age_seconds: Floats, half_life_days: float) -> Floats:
@@ -67,17 +58,22 @@ class Query:
         half_life_days: float,
     ) -> None:
         self.memory, self.layout, self.now = memory, layout, now
-        self.features = sorted(dict.fromkeys(features), key=layout.channel)
-        self.channel = np.array([layout.channel(feature) for feature in self.features], int)
-        self.view = np.array(layout.view_of)[self.channel]
+        unique = list(dict.fromkeys(features))
+        channels = layout.channels_of(unique)
+        order = np.argsort(channels, kind="stable")
+        self.features: list[str] = [unique[place] for place in order.tolist()]
+        self.channel = channels[order]
+        self.view = layout.view_of[self.channel]
         self.matches = matches = memory.match(self.features)
         self.sizes = memory.totals()[0]
         self.age = now - memory.examples["time"][matches.example]
         self.reward = memory.examples["reward"][matches.example]
         self.lasting = decay(self.age, half_life_days)
         self.rarity = np.log((self.sizes.sum() + 2) / (matches.frequency + 0.5)).clip(0.05)
+        # For comparing whole examples. A feature never seen before says little against a match.
+        self.worth = self.rarity * np.where(matches.frequency > 0, 1, 0.3)
 
-    def _per_feature(self, weights: Floats) -> Floats:
+    def per_feature(self, weights: Floats) -> Floats:
         return np.bincount(self.matches.feature, weights, len(self.features))
 
     @cached_property
@@ -86,7 +82,7 @@ class Query:
         feature, views, actions = self.matches.feature, len(self.layout.views), len(self.sizes)
         worth = self.rarity * (self.matches.frequency > 0)
         worth /= np.bincount(self.view, worth, views)[self.view] + 1
-        worth /= self._per_feature(self.lasting) + 1
+        worth /= self.per_feature(self.lasting) + 1
         cells = self.view[feature] * actions + self.matches.action
         weights = worth[feature] * self.lasting * self.reward
         return np.bincount(cells, weights, views * actions).reshape(views, actions)
@@ -116,7 +112,7 @@ class Tallies:
         return np.bincount(self._cells, weights[self._kept], shape[0] * shape[1]).reshape(shape)
 
     def _confidence(self, weights: Floats, doubt: float) -> Floats:
-        totals = self.query._per_feature(weights) + doubt
+        totals = self.query.per_feature(weights) + doubt
         return self.tally(weights * self.query.reward) / totals[:, None]
 
     def evidence(self) -> Floats:
@@ -144,9 +140,6 @@ class Tallies:
         # A common feature is read only in part, so its tallies are scaled up to the whole.
         scale = np.maximum(query.matches.frequency / WINDOW, 1)[:, None]
         counts = np.minimum(self.counts * scale, sizes)
-        usual = (query.matches.frequency[:, None] + 0.5) / (query.sizes.sum() + 1)
-        lift = np.log((counts / usual + 1) / (sizes + 1))
-        evenly = member * known / np.sqrt((member * known).sum(axis=1, keepdims=True) + 1e-9)
         return [
             best(self.confidence),
             over_known @ self.confidence,
@@ -155,7 +148,6 @@ class Tallies:
             over_known @ fresh,
             over_known @ (counts / (sizes + 0.5)),
             over_all @ (self.counts > 0),
-            np.arcsinh(evenly @ lift) / 3,
         ]
 
     def _by_view(self) -> list[Floats]:
@@ -165,8 +157,7 @@ class Tallies:
             query.matches.example[self._kept], return_index=True, return_inverse=True
         )
         column, records = self._column[first], query.memory.examples[examples]
-        worth = query.rarity * np.where(query.matches.frequency > 0, 1, 0.3)
-        worth /= np.bincount(query.view, worth, views)[query.view]
+        worth = query.worth / np.bincount(query.view, query.worth, views)[query.view]
         cells = query.view[self._feature] * len(examples) + row
         shared = np.bincount(cells, worth[self._feature], views * len(examples))
         lengths = np.bincount(query.view, minlength=views)[:, None]
@@ -175,29 +166,17 @@ class Tallies:
         alike = np.vstack([alike, alike.sum(axis=0) / max(np.count_nonzero(lengths), 1)])
         cells = (np.arange(views + 1)[:, None] * width + column).ravel()
 
-        def highest(values: Floats) -> Floats:
-            result = np.zeros((views + 1) * width)
-            np.maximum.at(result, cells, values.ravel())
-            return result.reshape(-1, width)
-
-        def share(values: Floats) -> Floats:
-            sums = np.bincount(cells, values.ravel(), (views + 1) * width).reshape(-1, width)
-            return sums / (sums.sum(axis=1, keepdims=True) + 1e-9)
-
-        nearest = highest(alike)
+        nearest = np.zeros((views + 1, width))
+        np.maximum.at(nearest.reshape(-1), cells, alike.ravel())
         top = nearest.max(axis=1, keepdims=True) + 1e-9
-        closeness = (alike / top) ** 6
-        lately = 1 / (len(query.memory.examples) - examples + 1)
-        newest = np.zeros(width, int)
-        np.maximum.at(newest, column, examples)
+        # The closest few decide, and among equals the newest.
+        pull = (alike / top) ** 6 / (np.arange(len(examples), 0, -1) + 1)
+        neighbours = np.bincount(cells, pull.ravel(), nearest.size).reshape(-1, width)
         votes = query.votes[:, self.actions]
         votes = np.vstack([votes, votes.mean(axis=0)])
         return [
             nearest,
             nearest / top,
-            share(closeness),
-            share(closeness * lately),
-            highest(alike * (examples == newest[column])),
+            neighbours / (neighbours.sum(axis=1, keepdims=True) + 1e-9),
             votes / (votes.max(axis=1, keepdims=True) + 1e-9),
-            np.broadcast_to(top, nearest.shape),
         ]

@@ -29,7 +29,7 @@ class Memory:
         self._numbers = {action: number for number, action in enumerate(self.actions) if action}
         self._index = Index(arrays)
         fields: list[Any] = [("lesson", "<i8"), ("time", "<f8"), ("action", "<i4")]
-        fields += [("reward", "<f4"), ("lengths", "<u2", (views,))]
+        fields += [("reward", "<f4"), ("tried", "?"), ("lengths", "<u2", (views,))]
         stored = arrays.get("examples", np.zeros(0, np.uint8))
         self._examples = np.asarray(stored).view(np.dtype(fields))
         self._count = len(self._examples)
@@ -43,6 +43,13 @@ class Memory:
 
     def number(self, action: str) -> int:
         return self._numbers.get(action, NOBODY)
+
+    def size(self, action: str) -> int:
+        """Its number of examples."""
+        return int(self.totals()[0][self.number(action)])
+
+    def __contains__(self, action: object) -> bool:
+        return isinstance(action, str) and self.size(action) > 0
 
     def enrol(self, action: str) -> int:
         if action not in self._numbers:
@@ -66,15 +73,16 @@ class Memory:
         self,
         lesson: int,
         features: Sequence[str],
-        lengths: Sequence[int],
+        lengths: Ints,
         action: str,
         now: float,
-        reward: float,
+        reward: float | None,
     ) -> None:
-        number = self.enrol(action)
+        """An example that was taught, not tried, has no reward and counts as a full one."""
+        number, tried = self.enrol(action), reward is not None
         if self._count == len(self._examples):
             self._own_examples()
-        self._examples[self._count] = (lesson, now, number, reward, lengths)
+        self._examples[self._count] = (lesson, now, number, reward if tried else 1, tried, lengths)
         self._index.add(self._count, features)
         self._count += 1
         self.use(action, now, lesson)
@@ -92,6 +100,12 @@ class Memory:
     def use(self, action: str, now: float, lesson: int = -1) -> None:
         self.trail.append((lesson, self.enrol(action), now))
         del self.trail[:-TRAIL_LENGTH]
+
+    def latest(self, filings: int) -> list[str]:
+        """The actions of the last few filings, newest first, each once."""
+        return list(
+            dict.fromkeys(self.actions[step[1]] for step in self.trail[: -filings - 1 : -1])
+        )
 
     def withdraw(self, lesson: int) -> None:
         self._reassign(self.examples["lesson"] == lesson, NOBODY)

@@ -41,8 +41,9 @@ class Recency:
         weights.append(np.append(actions[1:] == actions[:1], [0])[: len(trail)] * 0.98**places)
         #: Clock by action: its decayed share of the latest filings.
         self.shares = np.array([np.bincount(actions, w, width) / (w.sum() + 0.5) for w in weights])
-        self.idle_filings = np.full(width, TRAIL_LENGTH)
-        np.minimum.at(self.idle_filings, actions, places)
+        self._idle_filings = np.full(width, TRAIL_LENGTH)
+        np.minimum.at(self._idle_filings, actions, places)
+        self.nearness = (self._idle_filings < TRAIL_LENGTH) / (self._idle_filings + 1)
         self._idle_seconds = np.clip(now - newest, 0, 1e9)
         np.minimum.at(self._idle_seconds, actions, self._ages)
 
@@ -58,8 +59,8 @@ class Recency:
             np.count_nonzero(self._sizes[latest] == 1) / (len(latest) + 1),
         ]
         rows = [
-            self.idle_filings[actions] == 0,
-            np.log1p(self.idle_filings[actions]) / 5,
+            self._idle_filings[actions] == 0,
+            np.log1p(self._idle_filings[actions]) / 5,
             _log_time(self._idle_seconds[actions]),
             np.log1p(unconfirmed[actions]) / 5,
             np.minimum(np.log1p(sizes) / 5, 1.2),

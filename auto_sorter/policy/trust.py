@@ -1,35 +1,87 @@
-"""How far each kind of evidence is trusted: from evidence to probabilities, and back."""
+"""How far each piece of evidence is trusted: from evidence to probabilities, and back."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
 from auto_sorter.policy.arrays import Array, Floats
 
-RATE = 0.15
+VARIANCE = 0.25  # How far one user's weights are expected to lie from the starting ones.
+DRIFT = 0.001  # Share of its certainty that each answer takes back, as people change.
+_RIVALS = 8  # Outcomes that count toward the curvature of a step.
+
+
+class Start(NamedTuple):
+    """Weights before any answer. The hidden layer stays as it is, and may have no units."""
+
+    hidden: Floats  # Columns of evidence, and last a constant, by units.
+    weights: Floats  # Columns of evidence, a constant, then the units.
+
+    def expand(self, evidence: Floats) -> Floats:
+        """What the weights multiply."""
+        inputs = np.concatenate([evidence, np.ones_like(evidence[..., :1])], axis=-1)
+        return np.concatenate([inputs, np.maximum(inputs @ self.hidden, 0)], axis=-1)
+
+
+def softmax_with_none(scores: Floats) -> Floats:
+    """A probability for each candidate, and last the one for none of them, which scores 0."""
+    scores = np.concatenate([scores, np.zeros_like(scores[..., :1])], axis=-1)
+    odds: Floats = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    odds /= odds.sum(axis=-1, keepdims=True)
+    return odds
+
+
+def given(probabilities: Floats, acceptable: Array) -> Floats:
+    """The probabilities once it is known that one of the acceptable outcomes is right."""
+    wanted: Floats = (probabilities + 1e-12) * acceptable
+    wanted /= wanted.sum(axis=-1, keepdims=True)
+    return wanted
 
 
 class Trust:
-    """One weight per column of evidence, shared by all actions, and one for "none of these"."""
+    """Bayesian logistic regression, one answer at a time (an extended Kalman filter).
 
-    def __init__(self, arrays: Mapping[str, Array]) -> None:
-        self._weights = np.array(arrays["weights"])
-        self._squares = np.array(arrays.get("squares", np.full(len(self._weights), 0.1)))
+    The weights are shared by all actions. Their covariance makes a step large where little is
+    known yet and small elsewhere, so a few answers adapt it and one slip does not wreck it.
+    """
+
+    def __init__(self, start: Start, arrays: Mapping[str, Array]) -> None:
+        self._start = start
+        self._shift = np.array(arrays.get("shift", np.zeros_like(start.weights)))
+        self._covariance = arrays.get("covariance", np.zeros((0, 0), np.float32))
 
     def probabilities(self, evidence: Floats) -> Floats:
-        """One for each candidate, and last the one for none of them."""
-        scores = np.append(evidence @ self._weights[:-1], self._weights[-1])
-        odds = np.exp(scores - scores.max())
-        return odds / odds.sum()
+        return self._probabilities(self._start.expand(evidence))
+
+    def _probabilities(self, inputs: Floats) -> Floats:
+        return softmax_with_none((inputs @ (self._start.weights + self._shift)).astype(float))
 
     def step(self, evidence: Floats, acceptable: Array) -> None:
         """Make the acceptable outcomes, a mask like `probabilities`, more likely."""
-        probabilities = self.probabilities(evidence)
-        wanted = (probabilities + 1e-12) * acceptable
-        error = wanted / wanted.sum() - probabilities
-        gradient = np.append(error[:-1] @ evidence, error[-1])
-        self._squares += gradient**2
-        self._weights += RATE * gradient / np.sqrt(self._squares)
+        inputs = self._start.expand(evidence)
+        believed = self._probabilities(inputs)
+        wanted = given(believed, acceptable)
+        inputs = np.vstack([inputs, np.zeros_like(inputs[:1])])
+        # Curvature is taken a little way toward the answer; at a sure mistake it would be nil.
+        between = 0.8 * believed + 0.2 * wanted
+        rivals = np.argsort(-between, kind="stable")[:_RIVALS]
+        spread = (inputs[rivals] - between @ inputs) * np.sqrt(between[rivals])[:, None]
+        covariance = self._loosened()
+        reach = spread.astype(np.float32) @ covariance
+        factor = np.linalg.cholesky(np.eye(len(rivals)) + reach @ spread.T)
+        gained = (np.linalg.inv(factor) @ reach).astype(np.float32)
+        covariance -= gained.T @ gained.copy()  # The copy avoids a slower, symmetric routine.
+        self._shift *= 1 - DRIFT / 2
+        self._shift += covariance @ ((wanted - believed) @ inputs).astype(np.float32)
+        self._covariance = covariance
+
+    def _loosened(self) -> Floats:
+        if not self._covariance.size:
+            return np.eye(len(self._shift), dtype=np.float32) * VARIANCE
+        covariance = self._covariance * (1 - DRIFT)
+        covariance[np.diag_indices_from(covariance)] += DRIFT * VARIANCE
+        return covariance
 
     def dump(self) -> dict[str, Array]:
-        return {"weights": self._weights.copy(), "squares": self._squares.copy()}
+        return {"shift": self._shift.copy(), "covariance": self._covariance}
