@@ -4,6 +4,7 @@ import logging
 import math
 import os
 import time
+from array import array
 from collections.abc import Callable, Sequence
 
 from auto_sorter.daemon.control import Control
@@ -35,10 +36,14 @@ class Announcer:
         self._questions: dict[str, Item] = {}  # Not announced yet
         self._moves: list[tuple[int, str]] = []
         self._shown: list[str] = []  # The paths that have a question of their own on screen.
-        self._burst_questions = 0
-        self._burst_moves: list[tuple[int, str]] = []
         self._last_said = 0.0
         self._held_since = math.inf
+        self._end_burst()
+
+    def _end_burst(self) -> None:
+        self._burst_questions = 0
+        self._burst_moves = array("q")
+        self._burst_folders: dict[str, None] = {}
 
     def ask(self, items: Sequence[Item], *, is_backlog: bool) -> None:
         marks = Marks(self._sorter.store.ledger, items)
@@ -75,7 +80,7 @@ class Announcer:
         now = time.monotonic()
         if not (self._questions or self._moves):
             if now - self._last_said > _BURST_GAP_SECONDS:
-                self._burst_questions, self._burst_moves = 0, []
+                self._end_burst()
             return False
         self._held_since = min(self._held_since, now)
         if now - self._held_since < 3 * _BURST_GAP_SECONDS and is_more_to_come():
@@ -122,14 +127,12 @@ class Announcer:
         self._send(item.name, body, buttons, item.path)
 
     def _announce_moves(self, new: list[tuple[int, str]]) -> None:
-        self._burst_moves += new
-        moves, root = list(self._burst_moves), self._sorter.store.settings.root
-        folders = list(dict.fromkeys(os.path.dirname(target) for _, target in moves))
-        what = os.path.basename(moves[0][1]) if len(moves) == 1 else f"{len(moves):,} files"
-        where = ", ".join(shorten(folder, root) for folder in folders[:3]) + "…" * (
-            len(folders) > 3
-        )
-        numbers = [number for number, _ in moves]
+        self._burst_moves.extend(number for number, _ in new)
+        self._burst_folders |= dict.fromkeys(os.path.dirname(target) for _, target in new)
+        numbers, root = self._burst_moves[:], self._sorter.store.settings.root
+        what = os.path.basename(new[0][1]) if len(numbers) == 1 else f"{len(numbers):,} files"
+        folders = [shorten(folder, root) for folder in self._burst_folders]
+        where = ", ".join(folders[:3]) + "…" * (len(folders) > 3)
         undo = self._button(
             lambda: self._sorter.undo_moves(self._sorter.store.ledger.moves_among(numbers, "1"))
         )
@@ -138,7 +141,7 @@ class Announcer:
 
     def _button(self, action: Callable[[], Sequence[Order]]) -> Callable[[], None]:
         def act() -> None:
-            self._burst_moves = []
+            self._end_burst()
             try:
                 orders = action()
             except SorterError as error:

@@ -2,6 +2,7 @@
 
 import ctypes
 import errno
+import gc
 import os
 import shutil
 import struct
@@ -156,7 +157,15 @@ def open_private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
 
 
+def use_releasable_memory() -> None:
+    """Start this process again on glibc's allocator. Python's own keeps a burst's memory."""
+    if sys.platform == "linux" and "PYTHONMALLOC" not in os.environ:
+        settings = {"PYTHONMALLOC": "malloc", "MALLOC_ARENA_MAX": "1"}
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | settings)
+
+
 def release_memory() -> None:
-    """Hand freed memory back to the system; glibc otherwise keeps it after a burst."""
+    """Hand freed memory back to the system."""
+    gc.collect()  # It also empties Python's lists of spare objects, which pin pages.
     if sys.platform == "linux" and hasattr(_libc, "malloc_trim"):
         _libc.malloc_trim(0)

@@ -100,10 +100,11 @@ def read(data: bytes, path: str) -> Document:
 
 def _outline_mistakes(raw: Raw) -> list[Mistake]:
     mistakes = [unknown("key", key, KEYS, key) for key in raw if key not in KEYS]
+    if raw.get("version") not in (None, VERSION):
+        mistakes.append(Mistake(f'"version" must be the number {VERSION}', "version"))
     for key, kind, remedy in (
         ("$schema", str, "text in quotes"),
         ("note", str, "text in quotes"),
-        ("version", int, f"the number {VERSION}"),
         ("revision", int, "a whole number, or left out"),
         ("settings", dict, "an object: {...}"),
         ("rules", list, "a list: [...]"),

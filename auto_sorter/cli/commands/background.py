@@ -27,6 +27,9 @@ def _control() -> "Control":
 def start(foreground: bool) -> None:
     """Start the daemon, which watches without a terminal."""
     if foreground:
+        from auto_sorter.files.system import use_releasable_memory
+
+        use_releasable_memory()
         from auto_sorter.daemon.background import run
 
         if not run(chosen_home()):
