@@ -76,6 +76,7 @@ class Sorter:
                     store.publish()
         if store.rulebook.problem and not (last_good_rules and store.rulebook.is_usable):
             raise store.rulebook.problem
+        self.refresh()
 
     def __enter__(self) -> Self:
         return self

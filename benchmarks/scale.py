@@ -10,7 +10,8 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-from scene import ENDINGS, Scene, family_mb, scene, wait_until
+import pexpect
+from scene import ENDINGS, SORTER, Scene, family_mb, scene
 
 from auto_sorter import Sorter
 from auto_sorter.cli.fuzzy import FolderFinder
@@ -63,20 +64,34 @@ def cpu_seconds(pid: int) -> float:
     )
 
 
-def daemon(place: Scene) -> None:
-    log, started = place.home / "daemon.log", time.perf_counter()
+def download(place: Scene, pdf: Path) -> float:
+    """Land a file as a browser does, once the sorter has gone to rest; tell when."""
+    time.sleep(8)
+    partial = Path(shutil.copy(pdf, place.inbox / "Unconfirmed.crdownload"))
+    partial.rename(place.inbox / pdf.name)
+    return time.perf_counter()
+
+
+def watch(place: Scene, pdfs: list[Path]) -> None:
+    delays = []
+    with pexpect.spawn(SORTER, ["watch"], env=place.env | {"TERM": "xterm"}, timeout=120) as screen:
+        for pdf in pdfs[:3]:
+            screen.expect_exact("Waiting for files")
+            landed = download(place, pdf)
+            screen.expect_exact("s skip")
+            delays.append(time.perf_counter() - landed)
+            screen.sendline("l")
+    figure("watch: a finished PDF to its question, worst", max(delays, default=0), "s")
+
+
+def daemon(place: Scene, pdfs: list[Path]) -> None:
+    """With a backlog of 3,000 files, after it has proposed for a PDF."""
+    place.fill_inbox(3000)
+    started = time.perf_counter()
     with place.daemon() as pid:
         figure("start", time.perf_counter() - started, "s")
-        delays = []
-        for topic in list(place.topics)[:3]:
-            time.sleep(8)  # It has gone to rest, as it would have between downloads.
-            whole = place.document(place.user / "elsewhere", topic)
-            partial = whole.rename(place.inbox / "Unconfirmed.crdownload")
-            started = time.perf_counter()
-            partial.rename(place.inbox / whole.name)
-            wait_until(lambda name=whole.name: name in log.read_text())
-            delays.append(time.perf_counter() - started)
-        figure("a finished download to the daemon's decision", median(delays), "s")
+        for pdf in pdfs[3:4]:
+            download(place, pdf)
         time.sleep(10)
         before = cpu_seconds(pid)
         time.sleep(IDLE_SECONDS)
@@ -93,7 +108,8 @@ def measure(place: Scene, files: int, pdfs: list[Path]) -> None:
     command(place, "learn, with nothing new", "learn")
     command(place, "suggest", "suggest", next(place.user.glob("Documents/*/*/*")))
     api(place, pdfs)
-    daemon(place)
+    daemon(place, pdfs)
+    watch(place, pdfs)
     for number, pdf in enumerate(pdfs):
         shutil.copy(pdf, place.inbox / f"{number} {pdf.name}")
     place.settle()

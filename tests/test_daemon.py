@@ -268,6 +268,7 @@ def test_it_keeps_the_last_good_rules_and_says_so(world, daemon):
     world.rules_file.write_text("{ broken")
     world.download("a.txt")
     eventually(lambda: contents(world.documents))
+    assert "last good rules" in world.run("teach", world.drop("b.bin"), "Documents")
     assert (
         "line 1" in world.run("status")
         and "last good rules" in (world.home / "daemon.log").read_text()

@@ -62,10 +62,13 @@ def chosen_home() -> "Home":
 
 
 def open_sorter(*, last_good_rules: bool = False) -> "Sorter":
-    """It is closed when the command ends."""
+    """It is closed when the command ends. Beside a daemon, it goes by the same rules as that."""
+    from auto_sorter.daemon.control import Control
     from auto_sorter.sorter import Sorter
 
-    sorter = Sorter(chosen_home().path, warn=output.warn, last_good_rules=last_good_rules)
+    home = chosen_home()
+    last_good_rules = last_good_rules or Control(home).daemon.is_taken()
+    sorter = Sorter(home.path, warn=output.warn, last_good_rules=last_good_rules)
     return click.get_current_context().with_resource(sorter)
 
 

@@ -18,6 +18,7 @@ from auto_sorter.sorter import Sorter
 
 FINISHED_DOWNLOAD_SECONDS = 0.15
 _RECHECK_SECONDS = 0.5
+_MOST_PROBLEMS = 10
 _SCAN_SHARE = 0.2  # Of the time, at most, goes to listing the folder during a burst.
 
 
@@ -44,22 +45,41 @@ class Arrivals:
         self.entries: dict[str, Entry] = {}
         self.problem = ""
         self.is_listed = False
+        self._lively_entries: list[Entry] | None = None
         self._held: set[str] = set()
         self._next_scan = 0.0
         self._identity: object = None
         self._away: dict[object, dict[str, Entry]] = {}  # Of folders that were swapped out.
 
+    def _lively(self) -> list[Entry]:
+        """Those with a time or a problem, so that a backlog costs an idle daemon nothing."""
+        if self._lively_entries is None:
+            entries = self.entries.values()
+            self._lively_entries = [e for e in entries if e.due < math.inf or e.problem]
+        return self._lively_entries
+
     def seconds_until_due(self) -> float:
         scan = self._next_scan - time.monotonic() if self.watcher.is_stale else math.inf
-        soonest = min((entry.due for entry in self.entries.values()), default=math.inf)
+        soonest = min((entry.due for entry in self._lively()), default=math.inf)
         return min(scan, soonest - time.time())
+
+    def problems(self) -> list[str]:
+        found = [self.problem, *(entry.problem for entry in self._lively())]
+        return list(dict.fromkeys(filter(None, found)))[:_MOST_PROBLEMS]
+
+    def reconsider(self) -> None:
+        """The rules have changed, so whatever was decided is due again."""
+        self.watcher.is_stale, self._lively_entries = True, None
+        for entry in self.entries.values():
+            if entry.is_asked or entry.is_scheduled or entry.setbacks:
+                entry.due, entry.setbacks = min(entry.due, entry.changed + ready.QUIET_SECONDS), 0
 
     def is_filling(self) -> bool:
         """Whether more files are about to be complete. One long download does not count."""
         now = time.time()
         return any(
             entry.due <= now or (entry.due - now < ready.QUIET_SECONDS and now - entry.appeared < 3)
-            for entry in self.entries.values()
+            for entry in self._lively()
         )
 
     def scan(self) -> tuple[list[Item], list[Item]]:
@@ -68,7 +88,7 @@ class Arrivals:
         if not self.watcher.is_stale or started < self._next_scan:
             return [], []
         self.watcher.check()
-        self.watcher.is_stale = False
+        self.watcher.is_stale, self._lively_entries = False, None
         finished, self.watcher.finished = self.watcher.finished, {}
         is_first = self.watcher.identity != self._identity or not self.is_listed
         if self.watcher.identity != self._identity:
@@ -136,7 +156,8 @@ class Arrivals:
         """Entries that are due and, as checked just now, complete and in nobody's hands."""
         now = time.time()
         found: list[Entry] = []
-        for entry in [entry for entry in self.entries.values() if entry.due <= now][:most]:
+        for entry in [entry for entry in self._lively() if entry.due <= now][:most]:
+            self._lively_entries = None
             item = Item.find(entry.item.path)
             if item is None:
                 entry.due, self.watcher.is_stale = now + ready.QUIET_SECONDS, True

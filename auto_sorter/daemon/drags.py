@@ -1,10 +1,11 @@
 """Learning by watching: a file that the user moves by hand teaches, or corrects."""
 
 import contextlib
+import itertools
 import json
 import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from auto_sorter.errors import SorterError
 from auto_sorter.files import drives
@@ -21,6 +22,7 @@ from auto_sorter.sorter import Sorter
 
 CORRECTION_DAYS = 30  # Moving a file later than this is tidying up, not a correction.
 _COARSEST_TICK_SECONDS = 2
+_FOLDERS_PER_LOOK = 15
 
 
 class Drags:
@@ -33,6 +35,7 @@ class Drags:
         self._since_event = sorter.store.last_event()
         self._folder_times: dict[str, int] = {}
         self._folders_at_event = -1
+        self._turns: Iterator[str] = iter(())
 
     def remember(self, waiting: Iterable[Item]) -> None:
         """Note what waits, so that moves made while nothing watches count too."""
@@ -82,14 +85,9 @@ class Drags:
         """Recent moves whose files are no longer where they were put."""
         ledger = self._store.ledger
         recent = self._store.clock() - CORRECTION_DAYS * DAY_SECONDS
-        standing = "state = 'done' AND NOT trash AND NOT undoes AND time > ?"
-        if self._folders_at_event != self._since_event:
-            self._folders_at_event = self._since_event
-            rows = ledger.rows(f"SELECT target FROM moves WHERE {standing}", recent)
-            folders = {target.rpartition(os.sep)[0] for (target,) in rows}
-            self._folder_times = {folder: self._folder_times.get(folder, -1) for folder in folders}
         missing: list[int] = []
-        for folder, known in self._folder_times.items():
+        for folder in self._folders_to_check(recent):
+            known = self._folder_times[folder]
             try:
                 modified = os.stat(folder).st_mtime_ns
                 names = set(os.listdir(folder)) if modified != known else set()
@@ -111,6 +109,22 @@ class Drags:
             return [
                 move for move in moves if move.time > recent and not os.path.lexists(move.target)
             ]
+
+    def _folders_to_check(self, recent: float) -> list[str]:
+        """All after a change. Otherwise the latest few, and some of the others in turn."""
+        if self._folders_at_event != self._since_event:
+            self._folders_at_event = self._since_event
+            rows = self._store.ledger.rows(
+                """SELECT target FROM moves WHERE state = 'done' AND NOT trash AND NOT undoes
+                   AND time > ? ORDER BY id DESC""",
+                recent,
+            )
+            folders = (target.rpartition(os.sep)[0] for (target,) in rows)
+            self._folder_times = {folder: self._folder_times.get(folder, -1) for folder in folders}
+            self._turns = itertools.cycle(list(self._folder_times)[_FOLDERS_PER_LOOK:])
+            return list(self._folder_times)
+        groups = (self._folder_times, self._turns)
+        return [folder for group in groups for folder in itertools.islice(group, _FOLDERS_PER_LOOK)]
 
     def _learn_from_strayed(self, moves: Sequence[MoveRecord]) -> list[str]:
         since = time.time() - (self._store.clock() - min(move.time for move in moves))

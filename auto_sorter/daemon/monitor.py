@@ -13,7 +13,6 @@ from auto_sorter.daemon.drags import Drags
 from auto_sorter.daemon.watcher import Watcher
 from auto_sorter.files.item import Gone, Item
 from auto_sorter.files.move import Busy
-from auto_sorter.files.ready import QUIET_SECONDS
 from auto_sorter.files.system import release_memory
 from auto_sorter.filing.mover import Order
 from auto_sorter.filing.proposal import Proposal
@@ -84,9 +83,7 @@ class Monitor:
         self._remember()
 
     def problems(self) -> list[str]:
-        found = [inbox.problem for inbox in self.inboxes.values() if inbox.problem]
-        failures = (entry.problem for entry in self._entries() if entry.problem)
-        return found + list(dict.fromkeys(failures))[:10]
+        return [problem for inbox in self.inboxes.values() for problem in inbox.problems()]
 
     def step(self) -> None:
         self._woken.clear()
@@ -110,9 +107,6 @@ class Monitor:
                 self._listener.note(message)
         if time.monotonic() >= self._rest_at:
             self._rest()
-
-    def _entries(self) -> list[Entry]:
-        return [entry for inbox in self.inboxes.values() for entry in inbox.entries.values()]
 
     def _watchers(self) -> list[Watcher]:
         return [self._home, *(inbox.watcher for inbox in self.inboxes.values())]
@@ -150,10 +144,7 @@ class Monitor:
         for watched in document.settings.watch:
             if watched not in self.inboxes:
                 self.inboxes[watched] = Arrivals(self._sorter, watched, self.wake)
-            self.inboxes[watched].watcher.is_stale = True
-        for entry in self._entries():
-            if entry.is_asked or entry.is_scheduled or entry.setbacks:
-                entry.due, entry.setbacks = min(entry.due, entry.changed + QUIET_SECONDS), 0
+            self.inboxes[watched].reconsider()
 
     def _scan(self, inbox: Arrivals) -> None:
         problem, count = inbox.problem, len(inbox.entries)
@@ -252,4 +243,5 @@ class Monitor:
 
     def _remember(self) -> None:
         if self._acts():
-            self._drags.remember(entry.item for entry in self._entries())
+            entries = (e for inbox in self.inboxes.values() for e in inbox.entries.values())
+            self._drags.remember(entry.item for entry in entries)

@@ -129,6 +129,8 @@ def forget_word(store: Store, word: str) -> int:
 
 def _erase(store: Store, eraser: _Eraser, text: str) -> int:
     home = store.home
+    if store.rulebook.problem:  # Its learned rules could not be erased.
+        raise store.rulebook.problem
     store.publish()
     store.rest()
     # The snapshot goes first, so that a crash cannot leave it holding what the history has lost.

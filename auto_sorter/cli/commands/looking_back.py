@@ -27,7 +27,6 @@ def _look_back(days: float | None, under: str | None) -> tuple["Sorter", "Insigh
     from auto_sorter.filing.insights import Insights
 
     sorter = open_sorter(last_good_rules=True)
-    sorter.refresh()
     insights = Insights(sorter.store, days, sorter.resolve(under) if under else None)
     return sorter, insights, sorter.store.settings.root
 

@@ -24,7 +24,7 @@ def watch() -> None:
     from auto_sorter.cli.keyboard import open_keyboard
     from auto_sorter.cli.watching import Watch
 
-    sorter = open_sorter(last_good_rules=True)
+    sorter = open_sorter()
     watching = Watch(sorter, open_keyboard())
     with contextlib.suppress(KeyboardInterrupt):
         watching.run()
