@@ -142,10 +142,10 @@ def test_a_model_is_downloaded_once(readers, model, monkeypatch):
     assert readers.similarities("maker/tiny", "Recipes", ["Recipes"]) == pytest.approx([1])
 
 
-def test_describe_gives_name_title_and_opening():
+def test_describe_gives_name_title_and_opening_without_dates():
     content = Content("Dear  customer,\n" + "x" * 9000, {"title": "Your bill"})
-    text = meaning.describe("gasBill_2024.pdf", content)
-    assert text.startswith("gas Bill 2024. Your bill. Dear customer, x")
+    text = meaning.describe("gasBill_March2024.pdf", content)
+    assert text.startswith("gas Bill. Your bill. Dear customer, x")
     assert len(text) < 1000
 
 

@@ -20,7 +20,7 @@ _MONTH_NAMES = (  # English, German, French, Spanish, Portuguese, Italian and Du
     "november nov novembre noviembre novembro",
     "december dec dezember dez décembre decembre diciembre dezembro dicembre",
 )
-_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 
 _YEAR = r"(?P<year>19[7-9]\d|20[0-4]\d)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?"
@@ -90,6 +90,6 @@ def _matches(forms: tuple[str, ...], text: str) -> Iterator[re.Match[str]]:
 
 def _date(year: str, month: str, day: str) -> date | None:
     try:
-        return date(int(year), _MONTHS.get(month) or int(month), int(day))
+        return date(int(year), MONTHS.get(month) or int(month), int(day))
     except ValueError:
         return None

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from auto_sorter.errors import SorterError
 from auto_sorter.senses.content import Content
+from auto_sorter.senses.dates import MONTHS
 from auto_sorter.senses.names import split_name
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -62,12 +63,18 @@ def describe(name: str, content: Content) -> str:
     """The text that stands for a file: its name, its title and its opening words."""
     titles = (content.metadata.get(key, "") for key in ("title", "subject", "genre"))
     parts = plain_words(split_name(name)[0]), *titles, content.text[:_OPENING_CHARACTERS]
-    return ". ".join(" ".join(part.split()) for part in parts if part)
+    return ". ".join(filter(None, map(_without_dates, parts)))
 
 
 def plain_words(name: str) -> str:
     """`Bills/gasAndPower_2024` as a model expects to read it: `Bills gas And Power 2024`."""
     return " ".join(re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
+
+
+def _without_dates(text: str) -> str:
+    """To a model, a bill for March is as near to `Holiday` as to `Utilities`."""
+    words = ((word, word.strip(".,:;()").lower()) for word in text.split())
+    return " ".join(word for word, bare in words if bare not in MONTHS and not bare[:1].isdigit())
 
 
 def _fetch(model: str) -> None:
