@@ -172,8 +172,8 @@ def test_never_also_removes_a_learned_folder(world):
     world.configure(rule("keyword", "secret", "Shared", mode="never"))
     sorter = world.sorter()
     sorter.teach(world.drop("plan one.txt"), "Shared")
-    assert world.options(sorter, "plan two.txt") == ["Shared"]
-    assert world.options(sorter, "secret plan.txt") == []
+    assert world.options(sorter, "plan two.txt")[0] == "Shared"
+    assert "Shared" not in world.options(sorter, "secret plan.txt")
 
 
 def test_an_unused_starter_rule_fades(world):

@@ -181,4 +181,8 @@ class Drags:
             return item.stamp == stamp or 0 < birth_ns(item.path) < stamp.modified_ns
         apart_seconds = abs(item.stamp.modified_ns - stamp.modified_ns) / 1e9
         is_alike = not item.is_folder and apart_seconds <= _COARSEST_TICK_SECONDS
-        return is_alike and item.touched >= since and not self._store.ledger.has_filed(item)
+        return (
+            is_alike
+            and item.touched >= since
+            and not self._store.ledger.has_filed(item.path, item.stamp)
+        )

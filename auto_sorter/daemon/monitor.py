@@ -25,7 +25,7 @@ HEARTBEAT_SECONDS = 3.0
 RESCAN_SECONDS = 300.0
 REST_AFTER_SECONDS = 5.0
 RETRY_SECONDS = (2, 10, 60)
-ORIGIN_WAIT_SECONDS = 12.0  # Chromium writes its history some seconds after the file.
+ORIGIN_WAIT_SECONDS = 15.0  # Chromium writes its history ten seconds after the file.
 _FILES_PER_STEP = 2000
 
 

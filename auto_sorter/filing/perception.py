@@ -1,7 +1,7 @@
 """The senses, as the settings have them, with a memory of the last files read."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from auto_sorter.errors import SorterError
@@ -71,14 +71,20 @@ class Perception:
         if "readers" not in vars(self):
             self.readers.warm(item.path)
 
+    def read_each(
+        self, items: Sequence[Item], *, deep: bool = False
+    ) -> Generator[Item, None, None]:
+        """Each item once it has been read. All cores read on while the caller works."""
+        contents = self.readers.read_many([item.path for item in items], deep=deep)
+        for item, content in zip(items, contents, strict=True):
+            self._contents[deep].put(item, content)
+            yield item
+
     def read_ahead(self, items: Sequence[Item], *, deep: bool = False) -> None:
-        """Read up to FILES_REMEMBERED files on all cores."""
-        known = self._contents[deep]
-        unread = [item for item in items if known.get(item) is None]
+        """Read up to FILES_REMEMBERED files."""
+        unread = [item for item in items if self._contents[deep].get(item) is None]
         if len(unread) > 1:
-            contents = self.readers.read_many([item.path for item in unread], deep=deep)
-            for item, content in zip(unread, contents, strict=True):
-                known.put(item, content)
+            list(self.read_each(unread, deep=deep))
 
     def origin(self, item: Item) -> str | None:
         host = self.marked_origin(item)

@@ -1,5 +1,6 @@
 """`learn`: reading the folders that the user has filed already."""
 
+import itertools
 import os
 import time
 import zlib
@@ -12,7 +13,7 @@ from auto_sorter.files.paths import shorten
 from auto_sorter.files.ready import is_partial
 from auto_sorter.files.tree import files_in
 from auto_sorter.filing.folders import Folders, new_places
-from auto_sorter.filing.perception import FILES_REMEMBERED, Perception
+from auto_sorter.filing.perception import Perception
 from auto_sorter.knowledge import events
 from auto_sorter.knowledge.store import Store
 from auto_sorter.senses.kinds import kind_of
@@ -26,6 +27,7 @@ SCANS_PER_FOLDER = 3
 TRAINED_FILES = 1000  # The newest ones also step the trust weights, which is the slow part.
 QUICK_READING_SECONDS = 15.0
 QUICK_FILES = 10_000
+_FILES_PER_SYNC = 100
 
 
 class Studied(NamedTuple):
@@ -56,37 +58,35 @@ class Study:
                 os.scandir(root).close()
             except OSError as error:
                 raise SorterError.from_os(f"Cannot learn from {shorten(root)}", error) from error
-        wanted = self._unlearned(self._sample(roots))
-        features: dict[str, list[str]] = {}
-        picks = self._read_in_time(wanted, features, progress) if quick else wanted
+        # What the sorter filed unconfirmed is passed over too: only the user teaches.
+        has_filed = self._store.ledger.has_filed
+        wanted = [p for p in self._sample(roots) if not has_filed(p.item.path, p.item.stamp)]
+        read = self._read_in_time(wanted, progress) if quick else {}
+        picks = list(read) if quick else wanted
         # A copied tree has its dates in folder order, which would flatter the backtest.
-        picks.sort(
-            key=lambda pick: (_modified(pick) // 3600, zlib.crc32(os.fsencode(pick.item.name)))
-        )
+        picks.sort(key=lambda p: (_modified(p) // 3600, zlib.crc32(os.fsencode(p.item.path))))
         times = sorted(min(_modified(pick), self._store.clock()) for pick in picks)
+        features = map(read.pop, picks) if quick else self._read(picks)
+        examples = (
+            events.Example(
+                *(item.path, item.stamp, found, os.path.dirname(item.path)),
+                filed=times[number],
+                train=len(picks) - number <= TRAINED_FILES,
+            )
+            for number, ((_, item), found) in enumerate(zip(picks, features, strict=True))
+        )
         learned = trained = 0
         folders: set[str] = set()
-        for start, chunk in _chunks(picks):
-            self._read([pick for pick in chunk if pick.item.path not in features], features)
-            examples = {
-                item.path: events.Example(
-                    *(item.path, item.stamp, features.pop(item.path), os.path.dirname(item.path)),
-                    filed=times[number],
-                    train=len(picks) - number <= TRAINED_FILES,
-                )
-                for number, (_, item) in enumerate(chunk, start)
-            }
-            with self._store.locked():
-                new = [examples[pick.item.path] for pick in self._unlearned(chunk)]
+        while batch := list(itertools.islice(examples, _FILES_PER_SYNC)):
+            with self._store.locked():  # Another run may have got there first.
+                new = [e for e in batch if not self._store.ledger.has_filed(e.path, e.stamp)]
                 places = new_places(self._store, sorted({e.folder for e in new} - folders))
                 self._store.record([*places, *new])
             self._store.mind()
             folders.update(example.folder for example in new)
             learned += len(new)
             trained += sum(example.train for example in new)
-            progress(
-                len(features) + learned * (2 if quick else 1), len(picks) * (2 if quick else 1)
-            )
+            progress(learned + len(picks) * quick, len(picks) * (1 + quick))
         backtest = list(self._store.mind().backtest)[-trained:] if trained else []
         return Studied(
             learned, len(folders), len(wanted) - len(picks), len(backtest), sum(backtest)
@@ -111,37 +111,25 @@ class Study:
                 picks += map(_Pick, range(most), same_sort)
         return sorted(others + sorted(media)[: max(MEDIA_AT_LEAST, len(others))])
 
-    def _unlearned(self, picks: Sequence[_Pick]) -> list[_Pick]:
-        """Not learned before, and not filed by the sorter: only the user teaches."""
-        ledger = self._store.ledger
-        return [pick for pick in picks if not ledger.has_filed(pick.item)]
-
     def _read_in_time(
-        self,
-        picks: list[_Pick],
-        features: dict[str, list[str]],
-        progress: Callable[[int, int], None],
-    ) -> list[_Pick]:
+        self, picks: list[_Pick], progress: Callable[[int, int], None]
+    ) -> dict[_Pick, list[str]]:
         """Every folder's newest file, then every folder's next, until the time is up."""
-        picks = picks[:QUICK_FILES]
+        picks, read = picks[:QUICK_FILES], {}
         deadline = time.monotonic() + QUICK_READING_SECONDS
-        for _, chunk in _chunks(picks, size=50):
-            self._read(chunk, features)
-            progress(len(features), 2 * len(picks))
+        for pick, features in zip(picks, self._read(picks), strict=True):
+            read[pick] = features
+            progress(len(read), 2 * len(picks))
             if time.monotonic() > deadline:
                 break
-        return picks[: len(features)]
+        return read
 
-    def _read(self, picks: Sequence[_Pick], features: dict[str, list[str]]) -> None:
-        self._senses.read_ahead([pick.item for pick in picks])
-        for pick in picks:
+    def _read(self, picks: Sequence[_Pick]) -> Iterator[list[str]]:
+        items = self._senses.read_each([pick.item for pick in picks])
+        for pick, item in zip(picks, items, strict=True):
             if pick.rank < SCANS_PER_FOLDER and self._store.settings.ocr:
-                self._senses.look_closer(pick.item)
-            features[pick.item.path] = self._senses.features(pick.item, _modified(pick))
-
-
-def _chunks(picks: list[_Pick], size: int = FILES_REMEMBERED) -> Iterator[tuple[int, list[_Pick]]]:
-    return ((start, picks[start : start + size]) for start in range(0, len(picks), size))
+                self._senses.look_closer(item)
+            yield self._senses.features(item, _modified(pick))
 
 
 def _modified(pick: _Pick) -> float:

@@ -10,7 +10,7 @@ from auto_sorter.files.system import birth_ns
 from auto_sorter.files.trash import trash_folder
 from auto_sorter.filing.folders import new_places
 from auto_sorter.filing.mover import Mover, Order
-from auto_sorter.filing.perception import FILES_REMEMBERED, Perception
+from auto_sorter.filing.perception import Perception
 from auto_sorter.filing.proposal import Option, Proposal
 from auto_sorter.filing.undo import digest_of
 from auto_sorter.knowledge import events
@@ -54,12 +54,10 @@ class Teacher:
         answer.replaces = replaces
         first.digest = digest_of(first.item)
         orders = [first]
-        for start in range(1, len(proposals), FILES_REMEMBERED):
-            chunk = proposals[start : start + FILES_REMEMBERED]
-            self._senses.read_ahead([proposal.item for proposal in chunk])
-            for proposal in chunk:
-                orders.append(self._order(proposal, folder))
-                orders[-1].lesson = self.example(proposal.item, folder)
+        orders += (self._order(proposal, folder) for proposal in proposals[1:])
+        read = self._senses.read_each([order.item for order in orders[1:]])
+        for order, item in zip(orders[1:], read, strict=False):
+            order.lesson = self.example(item, folder)
         if reply.channel == "dragged":
             for order in orders:
                 order.name = order.item.name
@@ -126,6 +124,7 @@ class Teacher:
 
     def _about(self, proposal: Proposal, folder: str, reply: Reply) -> events.Answer:
         item = proposal.item
+        self._senses.origin(item)  # By now, the browser may have noted it.
         answer = events.Answer(
             item.path,
             item.stamp,

@@ -182,10 +182,10 @@ class Ledger:
         found = self.filed("path = ? OR inode = ?", blob(item.path), item.stamp.inode)
         return next((sighting for sighting in found if sighting.is_of(item)), None)
 
-    def has_filed(self, item: Item) -> bool:
+    def has_filed(self, path: str, stamp: Stamp) -> bool:
         """Like `filing_of`, but whatever now bears the name of a filed file counts too."""
         query = "SELECT 1 FROM filed WHERE path = ? OR (inode, size, modified) = (?, ?, ?)"
-        return bool(self.value(query, blob(item.path), *item.stamp))
+        return bool(self.value(query, blob(path), *stamp))
 
     def places(self, kind: str) -> dict[str, int]:
         rows = self.db.execute("SELECT path, inode FROM places WHERE kind = ?", [kind])

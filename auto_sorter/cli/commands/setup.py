@@ -130,7 +130,7 @@ def senses(sense: str | None, switch: str | None, model: str | None) -> None:
 def _download(model: str) -> None:
     from auto_sorter.senses import meaning
 
-    if not meaning.model_files(model) and not os.path.isdir(model):
+    if meaning.can_download(model):
         output.warn(f"Downloading {model} from huggingface.co, once. Nothing of yours is sent.")
         meaning.download(model)
 
