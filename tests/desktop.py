@@ -8,24 +8,15 @@ import json
 import os
 import shutil
 import subprocess
-import time
 from contextlib import ExitStack
 
 import pytest
+from world import eventually
 
 _PROGRAMS = ("Xvfb", "dbus-daemon", "dunst", "dunstctl", "dbus-send")
 _BUS = """<busconfig><type>session</type><listen>unix:tmpdir=/tmp</listen>
 <policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/>
 </policy></busconfig>"""
-
-
-def wait_until(condition, seconds=20):
-    """The first true value of `condition()`."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
-    return value
 
 
 class Desktop:
@@ -43,7 +34,7 @@ class Desktop:
             f"dmenu = {menu}\n[urgency_normal]\ntimeout = 0\n"
         )
         self._server = subprocess.Popen(["dunst", "-config", settings], stderr=subprocess.DEVNULL)
-        wait_until(lambda: self._control("count", check=False).startswith(" "))
+        eventually(lambda: self._control("count", check=False).startswith(" "))
 
     def stop_server(self):
         self._server.kill()
@@ -55,12 +46,12 @@ class Desktop:
 
     def press(self, label):
         """Wait for a notification, and press the button with this label on the top one."""
-        wait_until(self.count)
+        eventually(self.count)
         (self._folder / "choice").write_text(f"#{label} ")
         (self._folder / "chosen").unlink(missing_ok=True)
         self._control("context")
         # dunst's menu, unlike a click, leaves the notification on the screen.
-        wait_until((self._folder / "chosen").exists)
+        eventually((self._folder / "chosen").exists)
         self._control("close")
 
     def dismiss(self):

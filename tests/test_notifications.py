@@ -6,7 +6,8 @@ from contextlib import closing
 
 import pytest
 import samples
-from desktop import desktop, wait_until  # noqa: F401
+from desktop import desktop  # noqa: F401
+from world import eventually
 
 from auto_sorter.daemon.notifications import Notifier
 
@@ -30,21 +31,21 @@ def test_a_button_calls_back_and_may_take_long(screen, notifier):
     }
     notifier.send("bill.pdf", "Move to Bills?", buttons)
     screen.press("Skip")
-    assert wait_until(lambda: pressed) == ["skip"]
-    wait_until(lambda: screen.count() == 0)
+    assert eventually(lambda: pressed) == ["skip"]
+    eventually(lambda: screen.count() == 0)
     notifier.send("next.pdf", "Move to Bills?", buttons)
     screen.press("Move")
-    wait_until(lambda: pressed == ["skip", "move"])
+    eventually(lambda: pressed == ["skip", "move"])
     release.set()
     assert notifier.problem is None
 
 
 def test_a_key_replaces_and_withdraws(screen, notifier):
     notifier.send("1 file waits", "", key="waiting")
-    wait_until(screen.count)
+    eventually(screen.count)
     notifier.send("2 files wait", "", key="waiting")
     notifier.send("gone", "", key="other")
-    wait_until(lambda: screen.count() == 2)
+    eventually(lambda: screen.count() == 2)
     notifier.withdraw("other")
     notifier.withdraw("never sent")
     notifier.close()
@@ -55,24 +56,24 @@ def test_a_key_replaces_and_withdraws(screen, notifier):
 def test_closing_leaves_no_dead_buttons(screen, notifier):
     notifier.send("question", "", {"Move": print})
     notifier.send("news", "")
-    wait_until(lambda: screen.count() == 2)
+    eventually(lambda: screen.count() == 2)
     notifier.close()
     assert screen.count() == 1
 
 
 def test_names_stay_text(screen, notifier):
     notifier.send("caf\udce9\x1b\0.txt", "<b>R&D</b>\u202e\nsecond line")
-    wait_until(screen.count)
+    eventually(screen.count)
     assert screen.dismiss() == [("caf���.txt", "&lt;b&gt;R&amp;D&lt;/b&gt;�\nsecond line")]
 
 
 def test_a_missing_server_is_told_and_found_when_back(screen, notifier):
     screen.stop_server()
     notifier.send("lost", "")
-    assert "did not take" in wait_until(lambda: notifier.problem)
+    assert "did not take" in eventually(lambda: notifier.problem)
     screen.start_server()
     notifier.send("found", "")
-    wait_until(lambda: notifier.problem is None)
+    eventually(lambda: notifier.problem is None)
     assert screen.dismiss() == [("found", "")]
 
 
@@ -99,7 +100,7 @@ def test_macos_gets_names_as_arguments_of_a_fixed_script(tmp_path, monkeypatch):
     name = '-e " & "quoted\\'
     with closing(Notifier()) as notifier:
         notifier.send(name, "Move to Bills?", {"Move": print})
-        wait_until(lambda: call.exists() and call.read_text().endswith("]"))
+        eventually(lambda: call.exists() and call.read_text().endswith("]"))
     _, _, script, *texts = json.loads(call.read_text())
     assert texts == ["--", name, "Move to Bills?"]
     assert "quoted" not in script

@@ -12,7 +12,7 @@ import browser
 import numpy as np
 import pytest
 import samples
-from desktop import wait_until
+from world import eventually
 
 from auto_sorter.errors import SorterError
 from auto_sorter.senses import meaning
@@ -162,12 +162,12 @@ def test_a_real_chromium_download(user_home, tmp_path):
             return None
 
     with browser.chromium_download(inbox, path.name, bytes(9000), user_home / ".config/chromium"):
-        wait_until(lambda: path.exists() and path.stat().st_size, seconds=60)
-        assert wait_until(host, seconds=60) == "127.0.0.1"
+        eventually(lambda: path.exists() and path.stat().st_size, seconds=60)
+        assert eventually(host, seconds=60) == "127.0.0.1"
         (inbox / "other.pdf").write_bytes(bytes(9000))
         assert history_host(str(inbox / "other.pdf"), str(scratch)) is None
         path.write_text("another file under the same name")
-        wait_until(lambda: host() is None, seconds=60)
+        eventually(lambda: host() is None, seconds=60)
     assert not list(scratch.iterdir())
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 import samples
-from desktop import wait_until
+from world import eventually
 
 from auto_sorter.senses import readers as limits
 from auto_sorter.senses import worker
@@ -153,14 +153,14 @@ def hanging_tesseract(tmp_path, monkeypatch):
     pids = tmp_path / "pids"
     source = f"print(os.getpid(), os.getppid(), file=open({str(pids)!r}, 'w'), flush=True)"
     samples.program(tmp_path / "bin", "tesseract", f"{source}\ntime.sleep(60)", monkeypatch)
-    return lambda: wait_until(lambda: pids.exists() and pids.read_text().split())
+    return lambda: eventually(lambda: pids.exists() and pids.read_text().split())
 
 
 @on_linux
 def test_a_late_tesseract_is_killed(readers, tmp_path, hanging_tesseract, monkeypatch):
     monkeypatch.setattr(limits, "OCR_SECONDS", 2)
     assert readers.ocr(str(samples.scan(tmp_path / "a.png", "x"))).problem == "took over 2 s"
-    wait_until(lambda: not any(map(is_running, hanging_tesseract())))
+    eventually(lambda: not any(map(is_running, hanging_tesseract())))
 
 
 @on_linux
@@ -176,4 +176,4 @@ def test_a_busy_worker_ends_silently_with_its_parent(tmp_path, hanging_tesseract
     pids = hanging_tesseract()
     os.killpg(parent.pid, getattr(signal, ending))
     assert parent.communicate()[1] == b""
-    wait_until(lambda: not any(map(is_running, pids)))
+    eventually(lambda: not any(map(is_running, pids)))

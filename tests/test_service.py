@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 import samples
-from desktop import wait_until
+from world import eventually
 
 from auto_sorter.daemon import service
 from auto_sorter.errors import SorterError
@@ -93,7 +93,7 @@ def test_without_systemd_an_autostart_entry_runs_the_command(
     assert "autostart" in service.install(home)
     (entry,) = user_home.glob(".config/autostart/*.desktop")
     subprocess.run(["gio", "launch", entry], check=True)
-    wait_until(lambda: call.exists() and call.read_text().endswith("]"))
+    eventually(lambda: call.exists() and call.read_text().endswith("]"))
     assert json.loads(call.read_text()) == arguments(home)
     service.uninstall(home)
     assert not entry.exists()

@@ -1,6 +1,7 @@
 """Moves with a journal: the intent is durable before a file moves, and the result after."""
 
 import contextlib
+import errno
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 from auto_sorter.errors import SorterError
 from auto_sorter.files import drives, move, system, trash
 from auto_sorter.files.item import Gone, Item, Stamp
-from auto_sorter.files.paths import ancestors, free_path, is_within, shorten
+from auto_sorter.files.paths import ancestors, free_path, is_within, safe_name, shorten
 from auto_sorter.filing.folders import new_places
 from auto_sorter.knowledge import events
 from auto_sorter.knowledge.ledger import MoveRecord
@@ -17,6 +18,7 @@ from auto_sorter.knowledge.store import Store
 
 MOVES_PER_SYNC = 2000
 _ATTEMPTS_AT_A_NAME = 5
+_BAD_NAME_ERRORS = (errno.ENOENT, errno.EINVAL)  # What FAT and Windows shares say of `a:b`.
 
 
 @dataclass(slots=True)
@@ -161,6 +163,11 @@ class Mover:
             if not os.path.lexists(source):
                 order.error = Gone(source)
                 order.is_done = _recover(intent)  # Perhaps only the clearing up failed.
+            elif error.errno in (errno.ENOENT, errno.EINVAL) and order.name != safe_name(
+                order.name
+            ):
+                remedy = f"Rename the file, such as to {safe_name(order.name)}."
+                order.error = SorterError(f"{attempt}: that drive refuses its name. {remedy}")
             else:
                 kind = _NameTaken if isinstance(error, FileExistsError) else SorterError
                 order.error = kind.from_os(attempt, error)

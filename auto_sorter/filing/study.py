@@ -25,7 +25,7 @@ MEDIA_PER_FOLDER = 30  # Photos, videos and music in one folder are much alike.
 MEDIA_AT_LEAST = 2000  # Beyond this many, they get no more room than the other files.
 SCANS_PER_FOLDER = 3
 TRAINED_FILES = 1000  # The newest ones also step the trust weights, which is the slow part.
-QUICK_READING_SECONDS = 15.0
+QUICK_READING_SECONDS = 12.0
 QUICK_FILES = 10_000
 _FILES_PER_SYNC = 100
 
