@@ -12,8 +12,8 @@ from auto_sorter.cli.interview import Interview
 from auto_sorter.cli.keyboard import Interrupted, Keyboard, Quit
 from auto_sorter.cli.tally import Tally
 from auto_sorter.daemon.control import Control
-from auto_sorter.daemon.monitor import HEARTBEAT_SECONDS, Monitor
-from auto_sorter.errors import SorterError, plain_errors
+from auto_sorter.daemon.monitor import Monitor
+from auto_sorter.errors import SorterError
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
 from auto_sorter.filing.mover import Order
@@ -68,13 +68,10 @@ class Watch:
     def _monitor_until_stopped(self) -> None:
         told = ""
         while not self._stopping.is_set():
-            try:
-                with plain_errors():
-                    self._monitor.step()
-            except SorterError as error:
-                if str(error) != told:
-                    output.complain(told := str(error))
-                self._stopping.wait(HEARTBEAT_SECONDS)
+            problem = self._monitor.step_safely()
+            if problem not in ("", told):
+                output.complain(problem)
+            told = problem
             if not self._stopping.is_set():
                 self._monitor.wait()
 

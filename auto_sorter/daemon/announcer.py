@@ -75,16 +75,20 @@ class Announcer:
         log.warning("%s", message)
         self._send("Auto-Sorter needs you", message, {}, "problem")
 
-    def flush(self, is_more_to_come: Callable[[], bool]) -> bool:
-        """Announce what has gathered, unless a burst is under way. Tell whether some is held."""
+    @property
+    def is_holding(self) -> bool:
+        return bool(self._questions or self._moves)
+
+    def flush(self, is_more_to_come: Callable[[], bool]) -> None:
+        """Announce what has gathered, unless a burst is under way."""
         now = time.monotonic()
-        if not (self._questions or self._moves):
+        if not self.is_holding:
             if now - self._last_said > _BURST_GAP_SECONDS:
                 self._end_burst()
-            return False
+            return
         self._held_since = min(self._held_since, now)
         if now - self._held_since < 3 * _BURST_GAP_SECONDS and is_more_to_come():
-            return True
+            return
         questions, moves = list(self._questions.values()), self._moves
         self._questions, self._moves, self._held_since, self._last_said = {}, [], math.inf, now
         if (
@@ -95,7 +99,6 @@ class Announcer:
             self._announce_questions(questions)
         if moves:
             self._announce_moves(moves)
-        return False
 
     def _announce_questions(self, items: list[Item]) -> None:
         self._burst_questions += len(items)

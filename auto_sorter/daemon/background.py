@@ -5,12 +5,11 @@ import logging
 import logging.handlers
 import math
 import os
-import time
 from typing import Any
 
 from auto_sorter.daemon.announcer import Announcer, log
 from auto_sorter.daemon.control import STOP, Control
-from auto_sorter.daemon.monitor import HEARTBEAT_SECONDS, Monitor
+from auto_sorter.daemon.monitor import Monitor
 from auto_sorter.daemon.notifications import Notifier
 from auto_sorter.errors import SorterError
 from auto_sorter.files.paths import printable
@@ -72,30 +71,17 @@ class _Daemon:
         log.info("Started")
         with self._sorter, contextlib.closing(self._notifier), contextlib.closing(self._monitor):
             while not self._control.is_told_to_stop():
-                is_holding = self._step()
+                self._step()
                 self._tell()
-                if self._error:
-                    time.sleep(HEARTBEAT_SECONDS)
-                self._monitor.wait(0.2 if is_holding else math.inf)
+                self._monitor.wait(0.2 if self._announcer.is_holding else math.inf)
 
-    def _step(self) -> bool:
-        """Whatever goes wrong is told, and tried again."""
-        problem, is_holding = "", False
-        try:
-            self._monitor.step()
-            is_holding = self._announcer.flush(self._is_more_to_come)
-        except Exception as error:
-            problem = (
-                str(error) if isinstance(error, SorterError) else f"Unexpected error: {error!r}"
-            )
-            if problem != self._error:
-                self._warnings.append(problem)
-                if not isinstance(error, SorterError):
-                    log.exception("Details")
-        self._error = problem
+    def _step(self) -> None:
+        error = self._monitor.step_safely(lambda: self._announcer.flush(self._is_more_to_come))
+        if error not in ("", self._error):
+            self._warnings.append(error)
+        self._error = error
         while self._warnings:
             self._announcer.problem(self._warnings.pop(0))
-        return is_holding
 
     def _is_more_to_come(self) -> bool:
         return any(inbox.is_filling() for inbox in self._monitor.inboxes.values())

@@ -11,6 +11,7 @@ from auto_sorter.daemon.arrivals import Arrivals, Entry
 from auto_sorter.daemon.control import PAUSED, STOP, Control
 from auto_sorter.daemon.drags import Drags
 from auto_sorter.daemon.watcher import Watcher
+from auto_sorter.errors import SorterError, plain_errors
 from auto_sorter.files.item import Gone, Item
 from auto_sorter.files.move import Busy
 from auto_sorter.files.system import release_memory
@@ -27,6 +28,7 @@ REST_AFTER_SECONDS = 5.0
 RETRY_SECONDS = (2, 10, 60)
 ORIGIN_WAIT_SECONDS = 15.0  # Chromium writes its history ten seconds after the file.
 _FILES_PER_STEP = 2000
+_PAUSE_AFTER_ERROR_SECONDS = 1.0
 
 
 class Listener(Protocol):
@@ -84,6 +86,17 @@ class Monitor:
 
     def problems(self) -> list[str]:
         return [problem for inbox in self.inboxes.values() for problem in inbox.problems()]
+
+    def step_safely(self, then: Callable[[], object] = list) -> str:
+        """Return what went wrong, if anything. It is tried again after a pause."""
+        try:
+            with plain_errors():
+                self.step()
+                then()
+        except Exception as error:
+            time.sleep(_PAUSE_AFTER_ERROR_SECONDS)
+            return str(error) if isinstance(error, SorterError) else f"Unexpected error: {error!r}"
+        return ""
 
     def step(self) -> None:
         self._woken.clear()

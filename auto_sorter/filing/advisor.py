@@ -93,8 +93,8 @@ class Advisor:
     def _read_for_rules(self, files: list[Subject], candidates: list[list[Rule]]) -> None:
         wanted: dict[Reads, list[Item]] = {Reads.OPENING: [], Reads.WHOLE: []}
         for file, rules in zip(files, candidates, strict=True):
-            for reads in {rule.reads for rule in rules if rule.reads and _may_hold(rule, file)}:
-                wanted[reads].append(file.item)
+            for depth in {reads for r in rules if (reads := r.reads(file)) and _may_hold(r, file)}:
+                wanted[depth].append(file.item)
         for reads, items in wanted.items():
             self._senses.read_ahead(items, deep=reads == Reads.WHOLE)
 

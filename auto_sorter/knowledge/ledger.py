@@ -9,7 +9,9 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from auto_sorter.errors import SorterError
 from auto_sorter.files.item import Item, Stamp
+from auto_sorter.files.paths import shorten
 from auto_sorter.files.system import birth_ns
 from auto_sorter.knowledge.cursor import Cursor
 from auto_sorter.knowledge.home import Home, NewerFormat
@@ -42,10 +44,6 @@ _INDEXES = (
 def blob(text: str) -> bytes:
     """Names need not be UTF-8, so text is stored as bytes, and read back as text."""
     return text.encode("utf-8", "surrogatepass")
-
-
-def _text(stored: bytes) -> str:
-    return stored.decode("utf-8", "surrogatepass")
 
 
 def below(folder: str) -> tuple[bytes, bytes]:
@@ -107,24 +105,25 @@ class Sighting(NamedTuple):
 class Ledger:
     def __init__(self, home: Home) -> None:
         self.path = os.path.join(home.snapshot, "ledger.sqlite")
-        try:
-            self._open(home)
-        except sqlite3.OperationalError:  # A full or read-only disk is no damage.
-            raise
-        except sqlite3.DatabaseError:
-            self.close()
-            with home.lock:
-                for ending in ("", "-wal", "-shm"):
-                    with contextlib.suppress(FileNotFoundError):
-                        os.unlink(self.path + ending)
+        with self.explained():
+            try:
                 self._open(home)
+            except sqlite3.DatabaseError as error:
+                self.close()
+                if isinstance(error, sqlite3.OperationalError):  # A full disk is no damage.
+                    raise
+                with home.lock:
+                    for ending in ("", "-wal", "-shm"):
+                        with contextlib.suppress(FileNotFoundError):
+                            os.unlink(self.path + ending)
+                    self._open(home)
 
     def _open(self, home: Home) -> None:
         if not os.path.exists(self.path):  # SQLite would let others read it.
             os.close(os.open(self.path, os.O_CREAT | os.O_RDWR, 0o600))
         self.db = sqlite3.connect(self.path, timeout=60, check_same_thread=False)
         self.db.execute("PRAGMA synchronous = NORMAL")
-        version = self.value("PRAGMA user_version")
+        (version,) = self.db.execute("PRAGMA user_version").fetchone()
         if version > VERSION:
             self.close()
             raise NewerFormat(self.path, version)
@@ -149,16 +148,27 @@ class Ledger:
         if hasattr(self, "db"):
             self.db.close()
 
+    @contextlib.contextmanager
+    def explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            raise SorterError(
+                f"Cannot use {shorten(self.path)}: {error}. Free some space, or delete that"
+                " folder: it is rebuilt from the history."
+            ) from error
+
     def rows(self, query: str, *values: Any) -> Iterator[list[Any]]:
-        for row in self.db.execute(query, values):
-            yield [_text(v) if type(v) is bytes else v for v in row]
+        with self.explained():
+            for row in self.db.execute(query, values):
+                yield [v.decode("utf-8", "surrogatepass") if type(v) is bytes else v for v in row]
 
     def value(self, query: str, *values: Any) -> Any:
         found = list(self.rows(query, *values))
         return found[0][0] if found else None
 
     def cursor(self) -> Cursor:
-        return Cursor(*self.db.execute("SELECT * FROM progress").fetchall()[0][:5])
+        return Cursor(*next(self.rows("SELECT * FROM progress"))[:5])
 
     def moves(self, condition: str, *values: Any) -> list[MoveRecord]:
         rows = self.rows(f"SELECT * FROM moves WHERE {condition}", *values)
@@ -188,8 +198,8 @@ class Ledger:
         return bool(self.value(query, blob(path), *stamp))
 
     def places(self, kind: str) -> dict[str, int]:
-        rows = self.db.execute("SELECT path, inode FROM places WHERE kind = ?", [kind])
-        return {_text(path): inode for path, inode in rows}
+        rows = self.rows("SELECT path, inode FROM places WHERE kind = ?", kind)
+        return {row[0]: row[1] for row in rows}
 
     def hidden_folders(self) -> set[str]:
         return {row[0] for row in self.rows("SELECT folder FROM deleted WHERE type = ''")}

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from auto_sorter.knowledge.conditions import TYPES, Reads, Test
 from auto_sorter.knowledge.jsontext import Mistake, unknown
 from auto_sorter.knowledge.subject import Subject, Undecided
-from auto_sorter.knowledge.templates import METADATA, Destination, NewName
+from auto_sorter.knowledge.templates import DATE_FORMATS, METADATA, Destination, NewName
 
 DEFAULT_CONFIDENCE = 0.9
 STARTER_CONFIDENCE = 0.4
@@ -106,10 +106,18 @@ class Rule:
         return len(types), -min(_TIE_ORDER.get(name, 0) for name in types)
 
     @functools.cached_property
-    def reads(self) -> Reads:
-        fields = {*self.destination.fields, *(self.rename.fields if self.rename else ())}
-        for_fields = Reads.NAME if fields.isdisjoint(METADATA) else Reads.OPENING
+    def _fields(self) -> set[str]:
+        return {*self.destination.fields, *(self.rename.fields if self.rename else ())}
+
+    @functools.cached_property
+    def _always_reads(self) -> Reads:
+        for_fields = Reads.NAME if self._fields.isdisjoint(METADATA) else Reads.OPENING
         return max(for_fields, *(part.test.reads for part in self.condition.parts()))
+
+    def reads(self, file: Subject) -> Reads:
+        """How much of this file it takes to apply the rule."""
+        needs_date = not self._fields.isdisjoint(DATE_FORMATS) and file.is_dated_inside
+        return self._always_reads or (Reads.OPENING if needs_date else Reads.NAME)
 
     @functools.cached_property
     def is_for_folders(self) -> bool:

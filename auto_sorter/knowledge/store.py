@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import os
-import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -64,7 +63,7 @@ class Store:
             return
         self.history.repair()
         self._entered, stamp = None, self.history.stamp()
-        with self._bookkeeping():
+        with self.ledger.explained(), self.ledger.db:
             try:
                 self._enter_new_events()
             except Diverged:
@@ -77,17 +76,6 @@ class Store:
         for batch, cursor in self.history.read(known):
             if batch or cursor != known:
                 bookkeeping.enter(self.ledger, batch, cursor)
-
-    @contextlib.contextmanager
-    def _bookkeeping(self) -> Iterator[None]:
-        try:
-            with self.ledger.db:
-                yield
-        except sqlite3.Error as error:
-            raise SorterError(
-                f"Cannot update {shorten(self.ledger.path)}: {error}. Free some space, or delete"
-                " that file: it is rebuilt from the history."
-            ) from error
 
     def last_event(self) -> int:
         return self.ledger.cursor().event
@@ -102,7 +90,7 @@ class Store:
             for number, event in enumerate(batch, cursor.event + 1):
                 event.id, event.time = number, event.time or now
             cursor = self.history.append(batch, cursor)
-            with self._bookkeeping():
+            with self.ledger.explained(), self.ledger.db:
                 bookkeeping.enter(self.ledger, batch, cursor)
             self._entered = self.history.stamp()
 

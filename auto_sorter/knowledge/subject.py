@@ -1,5 +1,7 @@
 """A file as rules see it. Costly facts are fetched only when something asks for them."""
 
+import contextlib
+import datetime
 import functools
 import time
 from typing import TYPE_CHECKING, Protocol
@@ -8,8 +10,6 @@ from auto_sorter.files.item import Item
 from auto_sorter.senses.names import fold, split_name
 
 if TYPE_CHECKING:
-    import datetime
-
     from auto_sorter.senses.content import Content
 
 
@@ -68,21 +68,30 @@ class Subject:
         return self.now - max(0.0, time.time() - self.item.touched)
 
     @functools.cached_property
-    def date(self) -> "datetime.date":
+    def _named_date(self) -> tuple[int | None, int | None]:
+        from auto_sorter.senses.dates import year_month_in_name
+
+        return year_month_in_name(self.item.name) or (None, None)
+
+    @property
+    def is_dated_inside(self) -> bool:
+        """Whether its date has to be looked for in its metadata."""
+        from auto_sorter.senses.formats import DATED_ENDINGS
+
+        return self._named_date[1] is None and self.extension in DATED_ENDINGS
+
+    @functools.cached_property
+    def date(self) -> datetime.date:
         """The document's own date: from its name, else its metadata, else the file's."""
-        import contextlib
-        import datetime
+        from auto_sorter.senses.dates import date_in_name
 
-        from auto_sorter.senses.dates import date_in_name, year_month_in_name
-
-        if whole := date_in_name(self.item.name):
-            return whole
-        year, month = year_month_in_name(self.item.name) or (None, None)
+        year, month = self._named_date
         if year and month:
-            return datetime.date(year, month, 1)
+            return date_in_name(self.item.name) or datetime.date(year, month, 1)
         known = datetime.date.fromtimestamp(self.now)
         with contextlib.suppress(ValueError, OverflowError, OSError):
             known = datetime.date.fromtimestamp(self.modified)
-        with contextlib.suppress(ValueError):
-            known = datetime.date.fromisoformat(self.content.metadata.get("date", "")[:10])
-        return known if year in (None, known.year) else datetime.date(year or 1, 1, 1)
+        if self.is_dated_inside:
+            with contextlib.suppress(ValueError):
+                known = datetime.date.fromisoformat(self.content.metadata.get("date", "")[:10])
+        return datetime.date(year, 1, 1) if year and year != known.year else known

@@ -30,8 +30,8 @@ _FROM_NAME: dict[str, Callable[[Subject], str | None]] = {
     "kind": lambda file: file.kind,
     "origin": lambda file: file.origin,
 }
-_DATE_FORMATS = {"year": "%Y", "month": "%m", "day": "%d", "date": "%Y-%m-%d"}
-PLACEHOLDERS = (*_FROM_NAME, *_DATE_FORMATS, *METADATA)
+DATE_FORMATS = {"year": "%Y", "month": "%m", "day": "%d", "date": "%Y-%m-%d"}
+PLACEHOLDERS = (*_FROM_NAME, *DATE_FORMATS, *METADATA)
 
 
 def escape(text: str) -> str:
@@ -71,7 +71,7 @@ class _Template:
         except ValueError:
             raise Mistake("a brace is not paired; write {year}, or {{ for a brace") from None
         self._groups = groups
-        self.fields = [field for _, field, _, _ in self._pieces if field is not None]
+        self.fields = [field.lower() for _, field, _, _ in self._pieces if field is not None]
         self.literal = "".join(piece[0] for piece in self._pieces)
         for _, field, style, conversion in self._pieces:
             if field is None:
@@ -91,8 +91,8 @@ class _Template:
         name, value = field.lower(), None
         if field in self._groups:
             value = file.captures.get(field)
-        elif name in _DATE_FORMATS:
-            value = file.date.strftime(_DATE_FORMATS[name])
+        elif name in DATE_FORMATS:
+            value = file.date.strftime(DATE_FORMATS[name])
         elif name in _FROM_NAME:
             value = _FROM_NAME[name](file)
         else:

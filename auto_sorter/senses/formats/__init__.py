@@ -25,3 +25,6 @@ _ENDINGS = {
     "audio": {"mp3", "m4a", "m4b", "flac", "ogg", "oga", "opus", "wav", "aiff", "wma", "mp4"},
 }
 FORMAT_BY_ENDING = {ending: name for name, endings in _ENDINGS.items() for ending in endings}
+DATED_ENDINGS = FORMAT_BY_ENDING.keys() - {
+    ending for name in ("text", "web", "zip", "tar") for ending in _ENDINGS[name]
+}
