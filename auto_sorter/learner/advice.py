@@ -6,13 +6,13 @@ from collections.abc import Collection, Container, Mapping, Sequence
 
 import numpy as np
 
-from auto_sorter.learner import folder_names
-from auto_sorter.learner.dated import OwnDate
-from auto_sorter.learner.folder_names import Clues, FolderNames
+from auto_sorter.learner import families, folder_names
+from auto_sorter.learner.dated import DATE_MARKS, OwnDate
+from auto_sorter.learner.families import Families
+from auto_sorter.learner.folder_names import HABITS, Clues, FolderNames
 from auto_sorter.learner.listing import silences
-from auto_sorter.learner.words import plain
 from auto_sorter.policy.advice import Advice
-from auto_sorter.policy.arrays import Floats, Ints
+from auto_sorter.policy.arrays import Floats
 from auto_sorter.policy.evidence import Layout, Query
 from auto_sorter.policy.recency import Recency
 
@@ -46,50 +46,21 @@ LAYOUT = Layout(
         "text": {"body": ["body"]},
     }
 )
-RELATIONS = ("parent", "grandparent", "branch", "role")
-_FAMILY = (*LAYOUT.views, "last", "recent", "lately", "size")
+_STEPS = ("above", "below", "next", "before")
 COLUMNS = (
     *folder_names.COLUMNS,
-    *(f"{relation}.{name}" for relation in RELATIONS for name in _FAMILY),
-    *(f"last.{name}" for name in ("above", "below", "next", "before")),
+    *(f"{outcome}.{habit}" for outcome in ("keeps", "breaks") for habit in HABITS),
+    *families.columns(LAYOUT),
+    *(f"last.{name}" for name in _STEPS),
     "folder.meaning",
+    "folder.early_type",
 )
-_NOMINEES = 8
+_ALL_PURPOSE = {"", "pdf", "md", "eml"}  # Endings that say little about where a file belongs.
+_EARLY_ANSWERS = 12
+_NOMINEES = 8  # By meaning, and as siblings.
+_NOMINEES_BY_NAME = 12
 _UNRELATED_SIMILARITY = 0.15
-
-
-class Families:
-    """Numbers for each folder's parent, grandparent, top-level branch and role (its last part)."""
-
-    def __init__(self, root: str) -> None:
-        self._prefix = os.path.join(root, "")
-        self._numbers: dict[tuple[int, str], int] = {}
-        self._rows: dict[str, list[int]] = {}
-        self._actions: list[str] = []
-        self._table = self.of([])
-
-    def of(self, folders: Sequence[str]) -> Ints:
-        """Relation by folder."""
-        for folder in folders:
-            if folder not in self._rows:
-                parent, _, leaf = folder.rpartition(os.sep)
-                branch = folder.removeprefix(self._prefix).partition(os.sep)[0] or parent
-                keys = enumerate((parent, os.path.dirname(parent), branch, plain(leaf)))
-                self._rows[folder] = [self._numbers.setdefault(k, len(self._numbers)) for k in keys]
-        return np.array([self._rows[f] for f in folders], int).reshape(-1, len(RELATIONS)).T
-
-    def pooled(self, support: Floats, actions: list[str], folders: Sequence[str]) -> Floats:
-        """For each relation and row of support, how much of it goes to each folder's family."""
-        if actions != self._actions:
-            self._actions, self._table = list(actions), self.of(actions)
-        wanted, width = self.of(folders), len(self._numbers)
-        return np.array(
-            [
-                np.bincount(family, row, width)[chosen]
-                for family, chosen in zip(self._table, wanted, strict=True)
-                for row in support
-            ]
-        )
+_CLEAR_SIMILARITY = 0.2  # Above that; it brings the column to the scale of the others.
 
 
 class FileAdvice(Advice):
@@ -100,7 +71,7 @@ class FileAdvice(Advice):
         features: Sequence[str],
         root: str,
         names: FolderNames,
-        families: Families,
+        relatives: Families,
         *,
         existing: Collection[str],
         taught: Container[str],
@@ -109,7 +80,7 @@ class FileAdvice(Advice):
         meaning: Mapping[str, float],
     ) -> None:
         super().__init__(without=without)
-        self._features, self._names, self._families = features, names, families
+        self._features, self._names, self._families = features, names, relatives
         self._existing, self._taught, self._muted = existing, taught, muted
         self.meaning = meaning
         self.values = by_kind(features)
@@ -127,7 +98,7 @@ class FileAdvice(Advice):
         siblings = [
             s for folder in latest for side in self._names.siblings(folder, 3) for s in side
         ]
-        return self._names.nominees(self.clues, _NOMINEES + 4) + alike + siblings[:_NOMINEES]
+        return self._names.nominees(self.clues, _NOMINEES_BY_NAME) + alike + siblings[:_NOMINEES]
 
     def muted(self, action: str) -> set[str]:
         conditions = self._muted.get(action, ())
@@ -139,22 +110,49 @@ class FileAdvice(Advice):
         return by_kind([f for f in self._features if f not in muted]) if muted else self.values
 
     def evidence(self, actions: Sequence[str], query: Query, lately: Recency) -> Floats:
-        named = self._names.evidence(actions, self.clues)
-        for row, folder in enumerate(actions):
-            if folder in self._muted:
-                named[row] = self._names.evidence([folder], Clues(self.heard_by(folder)))[0]
-        votes = query.votes**2
-        votes = votes / (votes.sum(axis=1, keepdims=True) + 0.001)
-        sizes = query.sizes / (query.sizes.sum() + 1)
-        support = np.vstack([votes, lately.shares[[0, 1, 5]], sizes])
-        pooled = self._families.pooled(support, query.memory.actions, actions)
-        meaning = [max(self.meaning.get(a, 0) - _UNRELATED_SIMILARITY, 0) for a in actions]
-        last = query.memory.latest(1)
-        steps = self._steps(last[0], actions) if last else np.zeros((len(actions), 4))
-        return np.column_stack([named, np.sqrt(pooled.T), steps, meaning])
+        """Folder by `COLUMNS`."""
+        alike = np.array([self.meaning.get(folder, 0.0) for folder in actions])
+        return np.column_stack(
+            [
+                *self._by_name(actions, query),
+                self._families.evidence(actions, query, lately),
+                self._steps(actions, query),
+                np.maximum(alike - _UNRELATED_SIMILARITY, 0) / _CLEAR_SIMILARITY,
+                self._early_type(actions, query),
+            ]
+        )
 
-    def _steps(self, last: str, folders: Sequence[str]) -> Floats:
+    def _by_name(self, folders: Sequence[str], query: Query) -> list[Floats]:
+        """How the file matches each folder's name, and keeps or breaks its files' habits."""
+        clues = [Clues(self.heard_by(f)) if f in self._muted else self.clues for f in folders]
+        matches = self._names.evidence(folders, self.clues)
+        for row, folder in enumerate(folders):
+            if folder in self._muted:
+                matches[row] = self._names.evidence([folder], clues[row])[0]
+        kept = np.array(list(map(self._names.marks, folders, clues)))
+        numbers = [query.memory.number(folder) for folder in folders]
+        counts = query.memory.totals().marks[numbers, DATE_MARKS : DATE_MARKS + len(HABITS)]
+        usual = counts / (query.sizes[numbers, None] + 1)
+        return [matches, usual * kept, usual * ~kept]
+
+    def _early_type(self, folders: Sequence[str], query: Query) -> Floats:
+        """Each folder's share of the files with this ending, fading over the first answers."""
+        endings = [f"ext:{e}" for e in self.values.get("ext", ()) if e not in _ALL_PURPOSE]
+        if not endings or query.sizes.sum() >= _EARLY_ANSWERS:
+            return np.zeros(len(folders))
+        filed = query.matches.action[query.matches.feature == query.features.index(endings[0])]
+        counts = [
+            np.count_nonzero(filed == query.memory.number(folder))
+            * ("ext" in self.heard_by(folder))
+            for folder in folders
+        ]
+        return np.array(counts) / max(len(filed), 1) * float(1 - query.sizes.sum() / _EARLY_ANSWERS)
+
+    def _steps(self, folders: Sequence[str], query: Query) -> Floats:
         """Whether each folder is above or below the one used last, or right after or before it."""
+        if not query.memory.trail:
+            return np.zeros((len(folders), len(_STEPS)))
+        (last,) = query.memory.latest(1)
         before, after = self._names.siblings(last, 1)
         return np.array(
             [

@@ -4,14 +4,13 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
-from auto_sorter.policy.memory import Memory
+from auto_sorter.policy.arrays import Ints
 
 # Kind of feature -> where its date is from; the first that a file has is its own date.
 DATE_KINDS = {"named": "name", "made": "document", "came": "arrival"}
 # With no example to go by, how likely each source of date is to decide the folder.
 _HUNCH = {"name": 0.7, "document": 0.3, "arrival": 0.1}
+DATE_MARKS = 2 * len(_HUNCH)
 _YEAR = r"(?:19|20)\d\d"
 _MONTH = r"(?:0[1-9]|1[0-2])"
 _SEP = re.escape(os.sep)
@@ -37,7 +36,7 @@ class OwnDate:
     def member(self, folder: str) -> str | None:
         """The member of the folder's series for this date; None if there is no such series."""
         start = len(self._root) if folder.startswith(os.path.join(self._root, "")) else 0
-        periods = list(_PERIOD.finditer(folder, start))
+        periods = list(_PERIOD.finditer(folder, start)) if "20" in folder or "19" in folder else []
         needed = 4 if all(period[1] is None for period in periods) else 7
         if not periods or len(self.date) < needed:
             return None
@@ -46,15 +45,14 @@ class OwnDate:
     def _redated(self, period: re.Match[str]) -> str:
         return self.date[:4] if period[1] is None else self.date[:4] + period[1] + self.date[5:]
 
-    def fit(self, folder: str) -> list[str]:
-        """For a dated folder, a feature that records whether this date agreed with it."""
+    def marks(self, folder: str) -> list[bool]:
+        """For each source of dates: whether this one agrees with the folder, and whether not."""
         member = self.member(folder)
-        return [f"fit:{self.source} {member == folder}"] if member else []
+        outcomes = member == folder, member not in (None, folder)
+        return [s == self.source and outcome for s in _HUNCH for outcome in outcomes]
 
-    def agreement(self, memory: Memory, folders: Sequence[str]) -> list[float]:
-        """How surely each folder holds only files that bear its date, going by such dates."""
-        fits = memory.match([f"fit:{self.source} False", f"fit:{self.source} True"])
-        agreed = np.bincount(fits.action, fits.feature, len(memory.actions))
-        total = np.bincount(fits.action, minlength=len(memory.actions))
-        shares: list[float] = ((agreed + _HUNCH[self.source] / 5) / (total + 0.2)).tolist()
-        return [shares[memory.number(folder)] for folder in folders]
+    def agreement(self, mark_counts: Ints) -> float:
+        """How surely a folder holds only files that bear its date, going by dates like this."""
+        place = 2 * list(_HUNCH).index(self.source)
+        agreed, clashed = map(int, mark_counts[place : place + 2])
+        return (agreed + _HUNCH[self.source] / 5) / (agreed + clashed + 0.2)

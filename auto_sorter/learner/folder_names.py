@@ -32,6 +32,8 @@ _PER_PART = (
     *(f"{measure}_in_{source}" for source in _SOURCES for measure in ("share", "all", "rarest")),
     *("pairs", "any_pair", "initials"),
 )
+# What a folder's files usually bear of its name; a file that lacks it is less likely to belong.
+HABITS = ("name", "head", "topic", "parent", "number", "named_year", "made_year")
 COLUMNS = (
     *(f"{level}.{name}" for level in ("leaf", "above") for name in _PER_PART),
     *(f"folder.{name}" for name in ("number", "number_clash", "numbered", "depth")),
@@ -45,7 +47,7 @@ def _roots(found: Iterable[str]) -> set[str]:
     for word in found:
         if word.isdigit():
             roots.add(word.lstrip("0"))
-        elif is_unspaced(word):
+        elif not word.isascii() and is_unspaced(word):
             roots.update(word, [word])
         else:
             roots.add((word.removesuffix("s") if len(word) > 3 else word)[:6])
@@ -76,6 +78,7 @@ class Clues:
         people = words(" ".join(of("origin", "sender", "artist", "album")))
         name, head = _roots([*of("word", "number"), *people]), _roots(of("head"))
         topic, body = _roots(of("topic")), _roots(of("body"))
+        # In the order of `_SOURCES`.
         self.sources = name, head, topic, name | head | body, _roots(kind + of("ext"))
         self.words, self.pairs = set(of("word", "head")), set(of("pair", "phrase"))
         self.numbers = {root for root in name if root.isdigit()}
@@ -161,6 +164,17 @@ class FolderNames:
         levels = matches[np.array([row[:_DEPTH] for row in rows])]
         numbers = np.array([_match_numbers(name, clues) for name in names], float)
         return np.hstack([levels[:, 0], levels[:, 1:].max(axis=1), numbers])
+
+    def marks(self, folder: str, clues: Clues) -> list[bool]:
+        """Which of `HABITS` this file keeps."""
+        name = self._name(folder)
+        own, *above = (self._parts[part].roots for part in name.parts[:2])
+        return [
+            *(not source.isdisjoint(own) for source in clues.sources[:3]),
+            bool(above) and not clues.sources[2].isdisjoint(above[0]),
+            not name.numbers.isdisjoint(clues.numbers),
+            *(bool(name.year) and date[:4] == name.year for date in clues.dates[:2]),
+        ]
 
     def _match(self, part: Part, clues: Clues) -> list[float]:
         worths, row = {root: self._worth(root) for root in part.roots}, list[float]()

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from auto_sorter.learner.advice import LAYOUT, Families, FileAdvice, by_kind
+from auto_sorter.learner.advice import LAYOUT, FileAdvice, by_kind
 from auto_sorter.learner.dated import DATE_KINDS, OwnDate
-from auto_sorter.learner.folder_names import FolderNames
+from auto_sorter.learner.families import Families
+from auto_sorter.learner.folder_names import Clues, FolderNames
 from auto_sorter.learner.listing import Condition, LearnedRule, Listing, feature_of
 from auto_sorter.learner.reasons import MOST_REASONS, explain
 from auto_sorter.policy.arrays import Array
@@ -21,7 +22,7 @@ __all__ = ["Guess", "LearnedRule", "Learner"]
 
 STARTING_WEIGHTS = os.path.join(os.path.dirname(__file__), "weights.npy")
 NOTHING_TO_GO_ON = "little to go on"
-_DATE_PREFIXES = tuple(f"{kind}:" for kind in DATE_KINDS)
+_MARKED_KINDS = tuple(f"{kind}:" for kind in (*DATE_KINDS, "word", "number", "head", "topic"))
 _FAINTEST = 0.0001
 _CLOSE_IN_MEANING = 0.25
 
@@ -40,6 +41,8 @@ class Guess(NamedTuple):
 
 
 class Learner:
+    """Folders are absolute paths, and times Unix seconds. The same calls give the same state."""
+
     def __init__(self, root: str, start: Start | None = None) -> None:
         self._root = root
         self.policy = Policy(layout=LAYOUT, start=start or _fitted_start())
@@ -72,7 +75,7 @@ class Learner:
     def folders(self) -> list[str]:
         """Those with examples."""
         memory = self.policy.memory
-        return [memory.actions[number] for number in np.flatnonzero(memory.totals()[0])]
+        return [memory.actions[number] for number in np.flatnonzero(memory.totals().sizes)]
 
     def rank(
         self,
@@ -108,9 +111,9 @@ class Learner:
             advice = self.advice(features, meaning=meaning)
             if choices := self.policy.adapt(features, folder, now, advice):
                 first = self._redated(choices, advice)[0][0]
-        dated = by_kind([f for f in features if f.startswith(_DATE_PREFIXES)])
-        fit = OwnDate(dated, self._root).fit(folder)
-        self.policy.remember([*features, *fit], folder, now, lesson)
+        values = by_kind([feature for feature in features if feature.startswith(_MARKED_KINDS)])
+        marks = OwnDate(values, self._root).marks(folder) + self._names.marks(folder, Clues(values))
+        self.policy.remember(features, folder, now, lesson, marks)
         self._listing.note(features, folder)
         self._existing.add(folder)
         return first
@@ -135,6 +138,7 @@ class Learner:
             self._existing = self._existing - {old} | {new}
 
     def mute(self, condition: Condition, folder: str, muted: bool) -> None:
+        """Stop a rule's feature from speaking for the folder, or let it speak again."""
         features = self._muted.pop(folder, set()) - {feature_of(condition)}
         if muted:
             features.add(feature_of(condition))
@@ -179,18 +183,15 @@ class Learner:
         A dated folder hands its probability on to the one for the file's date, as far as its
         own files bore its date.
         """
-        heirs = {
-            choice.action: heir
-            for choice in choices
-            if choice.probability >= _FAINTEST and (heir := advice.date.member(choice.action))
-            if heir != choice.action and heir not in advice.without
-        }
+        memory = self.policy.memory
         shares = {choice.action: [(choice.probability, choice)] for choice in choices}
-        agreement = advice.date.agreement(self.policy.memory, list(heirs)) if heirs else []
-        for (folder, heir), handed in zip(heirs.items(), agreement, strict=True):
-            probability, choice = shares[folder][0]
-            shares[folder][0] = probability * (1 - handed), choice
-            shares.setdefault(heir, []).append((probability * handed, choice))
+        for choice in choices:
+            folder, probability = choice.action, choice.probability
+            heir = advice.date.member(folder) if probability >= _FAINTEST else None
+            if heir and heir != folder and heir not in advice.without:
+                handed = advice.date.agreement(memory.totals().marks[memory.number(folder)])
+                shares[folder][0] = probability * (1 - handed), choice
+                shares.setdefault(heir, []).append((probability * handed, choice))
         ranking = [
             (folder, sum(share for share, _ in parts), max(parts, key=itemgetter(0))[1])
             for folder, parts in shares.items()

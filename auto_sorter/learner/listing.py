@@ -1,6 +1,8 @@
 """The strongest tallies as rules that a person can read, and delete."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,11 +13,13 @@ from auto_sorter.policy.memory import Memory
 from auto_sorter.senses.names import fold
 
 Condition = tuple[str, str]
+Rules = dict[str, list[float]]  # Feature -> strength, confidence and count; strongest first.
 
 RULES_PER_FOLDER = 3
 MOST_RULES = 500
 CONTENT_FILES = 3  # People share their rules, so a word from fewer documents stays private.
 _UNTESTED_PER_FOLDER = 60
+_FOLDERS_AT_ONCE = 64
 _FADE = 0.85  # For each newer filing of the feature, so that a changed habit shows.
 # Kind of feature -> type of rule, and how much a person would want to see it.
 _TYPES = {
@@ -49,6 +53,7 @@ def feature_of(condition: Condition) -> str:
     return f"{_KINDS.get(rule_type)}:{normal(pattern)}"
 
 
+@lru_cache(4 * MOST_RULES)
 def condition_of(feature: str) -> Condition:
     kind, _, value = feature.partition(":")
     if kind == "mask":
@@ -63,7 +68,7 @@ def silences(muted: str, feature: str) -> bool:
     if kind == "word":
         return other in NAME_KINDS and mentions(feature, value)
     if kind == "head":
-        return other in ("head", "phrase", "body") and value in feature.partition(":")[2].split()
+        return other in ("head", "phrase", "body", "topic") and mentions(feature, value)
     return feature == muted or (kind == "ext" and other in ("type", "sized", "mask", "name"))
 
 
@@ -78,8 +83,7 @@ class Listing:
     """The index holds only hashes, so each folder's most promising features are kept here."""
 
     def __init__(self, state: Mapping[str, Any]) -> None:
-        # Folder -> feature -> strength, confidence and count; strongest first.
-        self._rules: dict[str, dict[str, list[float]]] = {f: dict(r) for f, r in state.items()}
+        self._rules: dict[str, Rules] = {f: dict(r) for f, r in state.items()}
         self._untested: dict[str, list[Sequence[str]]] = {}
         self._changed: set[str] | None = set()  # Features whose tallies moved; None for any.
 
@@ -101,17 +105,23 @@ class Listing:
 
     def settle(self, memory: Memory, is_muted: Callable[[str, str], bool]) -> None:
         changed = self._changed
-        for folder, rules in self._rules.items():
-            if changed is None or folder in self._untested or not changed.isdisjoint(rules):
-                fresh = (f for features in self._untested.get(folder, ()) for f in features)
-                listable = list(dict.fromkeys(filter(_is_listable, fresh)))[:_UNTESTED_PER_FOLDER]
-                ranked = _test(memory, list(dict.fromkeys([*rules, *listable])), folder)
+        stale = [
+            folder
+            for folder, rules in self._rules.items()
+            if changed is None or folder in self._untested or not changed.isdisjoint(rules)
+        ]
+        for first in range(0, len(stale), _FOLDERS_AT_ONCE):
+            candidates = {f: self._candidates(f) for f in stale[first : first + _FOLDERS_AT_ONCE]}
+            for folder, ranked in _test(memory, candidates).items():
                 spoken = [feature for feature in ranked if not is_muted(feature, folder)]
-                spare = set(
-                    spoken[RULES_PER_FOLDER:]
-                )  # Muted ones stay, in case they are restored.
+                spare = set(spoken[RULES_PER_FOLDER:])  # Muted ones stay, to be restored.
                 self._rules[folder] = {f: v for f, v in ranked.items() if f not in spare}
         self._untested, self._changed = {}, set()
+
+    def _candidates(self, folder: str) -> list[str]:
+        fresh = (feature for features in self._untested.get(folder, ()) for feature in features)
+        listable = list(dict.fromkeys(filter(_is_listable, fresh)))[:_UNTESTED_PER_FOLDER]
+        return [*self._rules[folder], *listable]
 
     def rules(self, is_muted: Callable[[str, str], bool]) -> list[LearnedRule]:
         """Each folder's best rule before any folder's second, and lately taught folders first."""
@@ -132,19 +142,29 @@ class Listing:
         return {folder: dict(rules) for folder, rules in self._rules.items() if rules}
 
 
-def _test(memory: Memory, features: Sequence[str], folder: str) -> dict[str, list[float]]:
-    """Those of the features that make a rule for the folder, strongest first."""
-    matches = memory.match(features)
-    here, weights = matches.action == memory.number(folder), _FADE**matches.place
-
-    def total(values: Any) -> Iterable[float]:
-        return map(float, np.bincount(matches.feature, values, len(features)))
-
-    rules = {}
-    tallies = zip(features, total(here), total(weights * here), total(weights), strict=True)
-    for feature, seen, ours, everyone in tallies:
-        kind = feature.partition(":")[0]
-        if seen >= (CONTENT_FILES if kind == "head" else 1):
-            confidence = ours / everyone * seen / (seen + 1)
-            rules[feature] = [confidence * _TYPES[kind][1], round(confidence, 2), seen]
-    return dict(sorted(rules.items(), key=lambda rule: -rule[1][0]))
+def _test(memory: Memory, candidates: Mapping[str, Sequence[str]]) -> dict[str, Rules]:
+    """For each folder, those of its candidate features that make a rule, strongest first."""
+    rows = {f: row for row, f in enumerate(dict.fromkeys(chain(*candidates.values())))}
+    matches = memory.match(list(rows))
+    column_of = np.full(len(memory.actions), len(candidates))  # One more for all other folders.
+    column_of[[memory.number(folder) for folder in candidates]] = range(len(candidates))
+    shape = len(rows), len(candidates) + 1
+    cells = matches.feature * shape[1] + column_of[matches.action]
+    counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+    faded = np.bincount(cells, _FADE**matches.place, counts.size).reshape(shape)
+    totals = faded.sum(axis=1)
+    tested = {}
+    for column, (folder, features) in enumerate(candidates.items()):
+        rules = {}
+        for feature in features:
+            row, kind = rows[feature], feature.partition(":")[0]
+            seen = counts.item(row, column)
+            if seen >= (CONTENT_FILES if kind == "head" else 1):
+                confidence = faded.item(row, column) / totals.item(row) * seen / (seen + 1)
+                rules[feature] = [
+                    round(confidence * _TYPES[kind][1], 3),
+                    round(confidence, 2),
+                    seen,
+                ]
+        tested[folder] = dict(sorted(rules.items(), key=lambda rule: -rule[1][0]))
+    return tested

@@ -98,16 +98,24 @@ class Policy:
         return choices
 
     def remember(
-        self, features: Iterable[str], action: str, now: float, lesson: int | None = None
+        self,
+        features: Iterable[str],
+        action: str,
+        now: float,
+        lesson: int | None = None,
+        marks: Sequence[bool] = (),
     ) -> int:
-        """The half of `learn` that adds to the tallies. It is cheap, and suits old records."""
-        return self._add(features, action, now, lesson, None)
+        """The half of `learn` that adds to the tallies. It is cheap, and suits old records.
+
+        `marks` are yes-or-no facts, which the memory counts by action for advice to use.
+        """
+        return self._add(features, action, now, lesson, None, marks)
 
     def reward(self, features: Iterable[str], action: str, reward: float, now: float) -> int:
         """The action was tried and did this well, from 0 to 1. Gives the lesson's number."""
         if not 0 <= reward <= 1:
             raise ValueError(f"a reward must be from 0 to 1, not {reward}")
-        return self._add(features, action, now, None, reward)
+        return self._add(features, action, now, None, reward, ())
 
     def refuse(
         self, features: Iterable[str], action: str, now: float, advice: Advice = _NO_ADVICE
@@ -137,10 +145,11 @@ class Policy:
         now: float,
         lesson: int | None,
         reward: float | None,
+        marks: Sequence[bool],
     ) -> int:
         unique = list(dict.fromkeys(features))
         lesson = len(self.memory.examples) if lesson is None else lesson
-        self.memory.add(lesson, unique, self._layout.lengths(unique), action, now, reward)
+        self.memory.add(lesson, unique, self._layout.lengths(unique), action, now, reward, marks)
         return lesson
 
     def weigh(self, features: Iterable[str], now: float, advice: Advice) -> Weighing | None:
@@ -173,7 +182,7 @@ class Policy:
 
     def _choices(self, weighing: Weighing) -> list[Choice]:
         tallies = weighing.tallies
-        if self.memory.examples["tried"][tallies.query.matches.example].any():
+        if tallies.query.matches.records["tried"].any():
             chances = Outcomes(tallies.query, tallies.actions).chance_of_being_best()
         else:
             chances = self._trust.probabilities(weighing.evidence)[:-1]

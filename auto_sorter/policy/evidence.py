@@ -14,7 +14,7 @@ FRESH_HALF_LIFE_DAYS = 30
 _LATEST_WEIGHTS = 0.6 ** np.arange(WINDOW)  # Each filing of a feature scales the older ones.
 
 PER_CHANNEL = ("best", "mean", "latest_best", "latest_mean", "fresh_mean", "typical", "seen")
-PER_VIEW = ("nearest", "nearest_of_best", "neighbours", "votes")
+PER_VIEW = ("nearest", "nearest_of_best", "neighbours", "votes", "familiar")
 
 
 class Layout:
@@ -65,9 +65,11 @@ class Query:
         self.channel = channels[order]
         self.view = layout.view_of[self.channel]
         self.matches = matches = memory.match(self.features)
-        self.sizes = memory.totals()[0]
-        self.age = now - memory.examples["time"][matches.example]
-        self.reward = memory.examples["reward"][matches.example]
+        self.sizes = memory.totals().sizes
+        self.age, self.reward = (
+            now - matches.records["time"],
+            matches.records["reward"].astype(float),
+        )
         self.lasting = decay(self.age, half_life_days)
         self.rarity = np.log((self.sizes.sum() + 2) / (matches.frequency + 0.5)).clip(0.05)
         # For comparing whole examples. A feature never seen before says little against a match.
@@ -120,6 +122,7 @@ class Tallies:
         return np.concatenate([*self._by_channel(), *self._by_view()]).T
 
     def _by_channel(self) -> list[Floats]:
+        """One array of channel by candidate for each of `PER_CHANNEL`."""
         query, sizes = self.query, self.query.sizes[self.actions]
         channels = len(query.layout.channels)
         present, starts = np.unique(query.channel, return_index=True)
@@ -151,12 +154,13 @@ class Tallies:
         ]
 
     def _by_view(self) -> list[Floats]:
-        """Compare whole examples with the query."""
+        """Compare whole examples with the query: an array for each of `PER_VIEW`."""
         query, views, width = self.query, len(self.query.layout.views), len(self.actions)
-        examples, first, row = np.unique(
-            query.matches.example[self._kept], return_index=True, return_inverse=True
-        )
-        column, records = self._column[first], query.memory.examples[examples]
+        table, matched = query.memory.examples, query.matches.example[self._kept]
+        examples, row = _distinct(matched, len(table))
+        column = np.empty(len(examples), int)
+        column[row] = self._column
+        records = table.take(examples)
         worth = query.worth / np.bincount(query.view, query.worth, views)[query.view]
         cells = query.view[self._feature] * len(examples) + row
         shared = np.bincount(cells, worth[self._feature], views * len(examples))
@@ -170,13 +174,25 @@ class Tallies:
         np.maximum.at(nearest.reshape(-1), cells, alike.ravel())
         top = nearest.max(axis=1, keepdims=True) + 1e-9
         # The closest few decide, and among equals the newest.
-        pull = (alike / top) ** 6 / (np.arange(len(examples), 0, -1) + 1)
+        squared = np.square(alike / top)
+        pull = squared * squared * squared / (np.arange(len(examples), 0, -1) + 1)
         neighbours = np.bincount(cells, pull.ravel(), nearest.size).reshape(-1, width)
         votes = query.votes[:, self.actions]
         votes = np.vstack([votes, votes.mean(axis=0)])
+        familiar = np.bincount(query.view, worth * (query.matches.frequency > 0), views)
         return [
             nearest,
             nearest / top,
             neighbours / (neighbours.sum(axis=1, keepdims=True) + 1e-9),
             votes / (votes.max(axis=1, keepdims=True) + 1e-9),
+            np.append(familiar, familiar.mean())[:, None].repeat(width, axis=1),
         ]
+
+
+def _distinct(numbers: Ints, limit: int) -> tuple[Ints, Ints]:
+    """As `np.unique` with its inverse, but without a sort."""
+    occurs, places = np.zeros(limit, bool), np.empty(limit, np.int32)
+    occurs[numbers] = True
+    distinct = np.flatnonzero(occurs)
+    places[distinct] = np.arange(len(distinct))
+    return distinct, places[numbers]

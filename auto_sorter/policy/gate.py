@@ -30,7 +30,7 @@ class _Bar(NamedTuple):
     reliability: float
 
 
-_BARS = {Risk.NORMAL: _Bar(0.95, 0.9, 3, 0.85), Risk.HIGH: _Bar(0.98, 0.96, 8, 0.92)}
+_BARS = {Risk.NORMAL: _Bar(0.95, 0.9, 2, 0.85), Risk.HIGH: _Bar(0.98, 0.96, 8, 0.92)}
 
 
 class Check(NamedTuple):

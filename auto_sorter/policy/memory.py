@@ -9,6 +9,7 @@ from auto_sorter.policy.arrays import Array, Floats, Ints
 from auto_sorter.policy.index import Index
 
 TRAIL_LENGTH = 256
+MARKS = 16  # Yes-or-no facts that a caller may note on an example, to be counted by action.
 NOBODY = 0  # The action of a withdrawn example, and the number of an action never seen.
 
 
@@ -17,9 +18,18 @@ class Matches(NamedTuple):
 
     feature: Ints
     example: Ints
+    records: Array  # The example's row of `Memory.examples`.
     action: Ints
     place: Ints  # 0 for the feature's newest example.
     frequency: Ints  # For each feature, in how many examples it occurs.
+
+
+class Totals(NamedTuple):
+    """By action."""
+
+    sizes: Ints
+    newest: Floats  # The time of its newest example.
+    marks: Ints  # How many of its examples bear each mark.
 
 
 class Memory:
@@ -29,13 +39,18 @@ class Memory:
         self._numbers = {action: number for number, action in enumerate(self.actions) if action}
         self._index = Index(arrays)
         fields: list[Any] = [("lesson", "<i8"), ("time", "<f8"), ("action", "<i4")]
-        fields += [("reward", "<f4"), ("tried", "?"), ("lengths", "<u2", (views,))]
+        fields += [
+            ("reward", "<f4"),
+            ("tried", "?"),
+            ("marks", "<u2"),
+            ("lengths", "<u2", (views,)),
+        ]
         stored = arrays.get("examples", np.zeros(0, np.uint8))
         self._examples = np.asarray(stored).view(np.dtype(fields))
         self._count = len(self._examples)
         # Lesson (-1 for a mere use), action and time of the latest filings, oldest first.
         self.trail: list[tuple[int, int, float]] = [tuple(step) for step in state.get("trail", [])]
-        self._totals: tuple[Ints, Floats] | None = None
+        self._totals: Totals | None = None
 
     @property
     def examples(self) -> Array:
@@ -46,7 +61,7 @@ class Memory:
 
     def size(self, action: str) -> int:
         """Its number of examples."""
-        return int(self.totals()[0][self.number(action)])
+        return int(self.totals().sizes[self.number(action)])
 
     def __contains__(self, action: object) -> bool:
         return isinstance(action, str) and self.size(action) > 0
@@ -58,15 +73,19 @@ class Memory:
             self._totals = None
         return self._numbers[action]
 
-    def totals(self) -> tuple[Ints, Floats]:
-        """For each action, its number of examples and the time of the newest."""
+    def totals(self) -> Totals:
         if self._totals is None:
             actions = self.examples["action"].astype(int)
             sizes = np.bincount(actions, minlength=len(self.actions))
             newest = np.full(len(self.actions), -np.inf)
             np.maximum.at(newest, actions, np.ascontiguousarray(self.examples["time"]))
             sizes[NOBODY], newest[NOBODY] = 0, -np.inf
-            self._totals = sizes, newest
+            bits, marks = self.examples["marks"], np.zeros((len(sizes), MARKS), int)
+            actions, bits = actions[bits > 0], bits[bits > 0]
+            for place in range(int(bits.max(initial=0)).bit_length()):
+                marks[:, place] = np.bincount(actions, bits >> place & 1, len(sizes))
+            marks[NOBODY] = 0
+            self._totals = Totals(sizes, newest, marks)
         return self._totals
 
     def add(
@@ -77,17 +96,28 @@ class Memory:
         action: str,
         now: float,
         reward: float | None,
+        marks: Sequence[bool],
     ) -> None:
         """An example that was taught, not tried, has no reward and counts as a full one."""
         number, tried = self.enrol(action), reward is not None
         if self._count == len(self._examples):
             self._own_examples()
-        self._examples[self._count] = (lesson, now, number, reward if tried else 1, tried, lengths)
+        bits = sum(mark << place for place, mark in enumerate(marks))
+        self._examples[self._count] = (
+            lesson,
+            now,
+            number,
+            reward if tried else 1,
+            tried,
+            bits,
+            lengths,
+        )
         self._index.add(self._count, features)
         self._count += 1
         self.use(action, now, lesson)
         if self._totals:
-            sizes, newest = self._totals
+            sizes, newest, counts = self._totals
+            counts[number, : len(marks)] += np.array(marks, int)
             sizes[number] += 1
             newest[number] = max(newest[number], now)
 
@@ -126,13 +156,15 @@ class Memory:
 
     def match(self, features: Sequence[str]) -> Matches:
         feature, example, unread = self._index.find(features)
-        action = self.examples["action"][example].astype(int)
-        alive = action != NOBODY
+        records = self.examples.take(example)
+        alive = records["action"] != NOBODY
         if not alive.all():
-            feature, example, action = feature[alive], example[alive], action[alive]
+            feature, example, records = feature[alive], example[alive], records[alive]
         counts = np.bincount(feature, minlength=len(features))
         place = np.arange(len(feature)) - (counts.cumsum() - counts).repeat(counts)
-        return Matches(feature, example, action, place, counts + unread)
+        return Matches(
+            feature, example, records, records["action"].astype(int), place, counts + unread
+        )
 
     def dump(self) -> tuple[dict[str, Any], dict[str, Array]]:
         state = {"actions": list(self.actions), "trail": [list(step) for step in self.trail]}

@@ -1,5 +1,7 @@
 """Evidence that needs no features: what was done lately, and how often."""
 
+from itertools import chain
+
 import numpy as np
 
 from auto_sorter.policy.arrays import Floats, Ints
@@ -30,9 +32,9 @@ COLUMNS = (
 
 class Recency:
     def __init__(self, memory: Memory, now: float) -> None:
-        self._sizes, newest = memory.totals()
+        self._sizes, newest, _ = memory.totals()
         width = len(self._sizes)
-        trail = np.array(memory.trail[::-1]).reshape(-1, 3)
+        trail = np.fromiter(chain.from_iterable(reversed(memory.trail)), float).reshape(-1, 3)
         self._actions = actions = trail[:, 1].astype(int)
         self._unconfirmed = trail[:, 0] < 0
         self._ages, places = np.abs(now - trail[:, 2]), np.arange(len(trail))

@@ -7,7 +7,7 @@ import numpy as np
 
 from auto_sorter.policy.arrays import Array, Floats
 
-VARIANCE = 0.25  # How far one user's weights are expected to lie from the starting ones.
+VARIANCE = 0.15  # How far one user's weights are expected to lie from the starting ones.
 DRIFT = 0.001  # Share of its certainty that each answer takes back, as people change.
 _RIVALS = 8  # Outcomes that count toward the curvature of a step.
 
@@ -63,8 +63,9 @@ class Trust:
         believed = self._probabilities(inputs)
         wanted = given(believed, acceptable)
         inputs = np.vstack([inputs, np.zeros_like(inputs[:1])])
-        # Curvature is taken a little way toward the answer; at a sure mistake it would be nil.
-        between = 0.8 * believed + 0.2 * wanted
+        # Curvature is taken half way to the answer. At a sure mistake it would be nil, and the
+        # step huge.
+        between = (believed + wanted) / 2
         rivals = np.argsort(-between, kind="stable")[:_RIVALS]
         spread = (inputs[rivals] - between @ inputs) * np.sqrt(between[rivals])[:, None]
         covariance = self._loosened()
