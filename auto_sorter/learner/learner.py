@@ -40,6 +40,11 @@ class Guess(NamedTuple):
     examples: int
 
 
+def _is_idle(guess: Guess) -> bool:
+    """An empty folder that was weighed only because it lies near another."""
+    return not guess.examples and guess.reasons == [NOTHING_TO_GO_ON] and guess.probability < 0.05
+
+
 class Learner:
     """Folders are absolute paths, and times Unix seconds. The same calls give the same state."""
 
@@ -89,11 +94,12 @@ class Learner:
         advice = self.advice(features, without, meaning)
         ranking = self._redated(self.policy.rank(features, now, advice), advice)
         size = self.policy.memory.size
-        return [
+        guesses = [
             Guess(folder, probability, self._reasons(folder, choice, advice), size(folder))
             for folder, probability, choice in ranking[:limit]
             if probability >= _FAINTEST
         ]
+        return [guess for guess in guesses if not _is_idle(guess)]
 
     def learn(
         self,

@@ -11,7 +11,8 @@ _WORD = re.compile(r"[a-z]+|[0-9]+")
 _ANY_WORD = rf"[{_CJK}]+|\d+|(?:[^\W\d_{_CJK}]|[{_MARKS}])+"
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _LONG_NUMBER = re.compile(
-    r"\d{3,}(?:[ .-]\d{2,}){3,}|\d\d(?:[ .]\d\d){4,}|\d{3,}(?:[ .-]\d{3,}){2,}|\d{3}-\d\d-\d{4}|\d{6,}"
+    r"\d{3,}(?:[ .-]\d{2,}){3,}|\d\d(?:[ .]\d\d){4,}"  # Accounts and telephones, in groups.
+    r"|\d{3,}(?:[ .-]\d{3,}){2,}|\d{3}-\d\d-\d{4}|\d{6,}"
 )
 _RUN = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[A-Za-z0-9+=]{12,}")
 
