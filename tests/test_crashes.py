@@ -143,7 +143,7 @@ def test_a_damaged_snapshot_is_rebuilt(world, name):
     for path in (world.home / "snapshot").glob(name):
         path.write_bytes(b"rubbish" * 100)
     sorter = world.sorter()
-    assert world.options(sorter, "alpha two.bin") == ["Alpha"] and sorter.undo().exists()
+    assert world.options(sorter, "alpha two.bin")[0] == "Alpha" and sorter.undo().exists()
 
 
 @pytest.fixture

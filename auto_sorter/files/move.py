@@ -97,6 +97,8 @@ def _copy(source: str, copy: str, parts: dict[str, Stamp]) -> bool:
     for part in parts:
         path = source + part
         mode = os.lstat(path).st_mode
+        if stat.S_ISDIR(mode) and not os.access(path, os.W_OK):
+            os.chmod(path, mode)  # Raises unless it is ours, and so can be emptied afterwards.
         if stat.S_ISLNK(mode):
             os.symlink(os.readlink(path), copy + part)
         elif stat.S_ISREG(mode):
