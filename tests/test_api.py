@@ -229,3 +229,25 @@ def test_a_folder_behind_a_link_is_one_folder(world):
     moved = sorter.apply(sorter.propose(world.drop("a.txt")))
     assert sorter.teach(world.root / "Shortcut/Notes/a.txt", "Shortcut/Notes") == moved
     assert list(contents(world.documents)) == ["Notes/a.txt"] and world.warnings == []
+
+
+@pytest.mark.parametrize(("corrections", "expected"), [(1, "Old"), (2, "New")])
+def test_one_slip_changes_no_habit_but_two_corrections_do(world, corrections, expected):
+    sorter = world.sorter()
+    for number in range(30 + corrections):
+        world.skew_days += 3
+        sorter.teach(world.drop(f"statement_{number}.pdf"), "Old" if number < 30 else "New")
+        sorter.teach(world.drop(f"IMG_{number}.jpg"), "Photos")
+    world.skew_days += 3
+    assert world.options(sorter, "statement_40.pdf")[0] == expected
+
+
+def test_a_document_that_comes_once_a_year_is_recognised(world):
+    sorter = world.sorter()
+    sorter.teach(world.drop("pension_summary.pdf"), "Pension")
+    for number in range(52):
+        world.skew_days += 7
+        sorter.teach(world.drop(f"invoice_{number}.pdf"), "Invoices")
+    assert world.options(sorter, "pension_summary.pdf")[0] == "Pension"
+    unknown = sorter.propose(world.drop("zzz.qqq"))
+    assert not unknown.automatic and all(option.probability < 0.5 for option in unknown.options)

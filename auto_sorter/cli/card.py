@@ -64,7 +64,7 @@ def show_question(group: Sequence[Proposal], root: str) -> None:
         text.pad_right(max(0, width - text.cell_len))
         line = Text(f"  {number}  ") + text + Text(f"  {output.percent(option.probability):>4}   ")
         line.stylize("green" if number == 1 else "none")
-        reasons = Text(printable(" · ".join(option.reasons)), "dim")
+        reasons = Text(printable(_fitting(option.reasons, screen.width - line.cell_len)), "dim")
         reasons.truncate(max(1, screen.width - line.cell_len - 1), overflow="ellipsis")
         screen.print(line + reasons, soft_wrap=True)
         if option.name != proposal.item.name:
@@ -75,6 +75,12 @@ def show_question(group: Sequence[Proposal], root: str) -> None:
         first = shorten(proposal.duplicate_of, root)
         output.say(f"  A duplicate of {first}", "  t moves this copy to the trash.", fg="yellow")
     output.say(*(f"  Note: {note}" for note in proposal.notes), fg="yellow")
+
+
+def _fitting(reasons: Sequence[str], room: int) -> str:
+    """As many whole reasons as there is room for, and at least one."""
+    lines = (" · ".join(reasons[:count]) for count in range(len(reasons), 1, -1))
+    return next((line for line in lines if len(line) < room), "".join(reasons[:1]))
 
 
 def question_line(group: Sequence[Proposal]) -> str:
