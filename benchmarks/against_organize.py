@@ -6,13 +6,16 @@ python benchmarks/against_organize.py /tmp/organize/bin/organize
 
 import argparse
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
 from scene import ENDINGS, SORTER, Scene, scene
 
 
-def sort_once(program: str, files: int, rule_count: int, seed: int) -> tuple[float, list[Path]]:
+def sort_once(
+    command: Sequence[str], files: int, rule_count: int, seed: int
+) -> tuple[float, list[Path]]:
     """Ten rules on endings, after as many on keywords as it takes. Each file matches one."""
     with scene(seed) as place:
         keywords = [f"{word}x" for word in place.words if len(word) == 8][
@@ -43,12 +46,7 @@ def sort_once(program: str, files: int, rule_count: int, seed: int) -> tuple[flo
         ]
         (place.user / "config.yaml").write_text(json.dumps({"rules": theirs}))
         place.settle()
-        arguments = (
-            ("sort", "--no-input")
-            if program == SORTER
-            else ("run", "config.yaml", "--format", "errorsonly")
-        )
-        seconds, _ = place.run(*arguments, program=program)
+        seconds, _ = place.run(*command[1:], program=command[0])
         assert not any(place.inbox.iterdir())
         return seconds, sorted(
             path.relative_to(place.user) for path in place.user.glob("Sorted/*/*")
@@ -93,15 +91,21 @@ def main() -> None:
     parser.add_argument("--files", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
+    commands = (
+        (SORTER, "sort", "--no-input"),
+        (given.organize, "run", "config.yaml"),
+        (given.organize, "run", "config.yaml", "--format", "errorsonly"),
+    )
     for rule_count in (10, 200):
-        times = {}
-        trees = []
-        for program in (given.organize, SORTER):
-            runs = [sort_once(program, given.files, rule_count, given.seed) for _ in range(3)]
-            times[program] = median(seconds for seconds, _ in runs)
-            trees += (tree for _, tree in runs)
+        rounds = [
+            [sort_once(command, given.files, rule_count, given.seed) for command in commands]
+            for _ in range(3)
+        ]
+        trees = [tree for runs in rounds for _, tree in runs]
         assert all(tree == trees[0] for tree in trees), "the two sorted differently"
-        report(f"sort, {rule_count} rules", *times.values())
+        ours, usual, silenced = (median(s for s, _ in runs) for runs in zip(*rounds, strict=True))
+        report(f"sort, {rule_count} rules", usual, ours)
+        report("  organize with no output", silenced, ours)
     with scene(given.seed) as place:
         start_up(place, given.organize)
 

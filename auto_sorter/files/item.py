@@ -21,8 +21,11 @@ class Stamp(NamedTuple):
 
     @classmethod
     def of(cls, status: os.stat_result) -> "Stamp":
-        size = 0 if stat.S_ISDIR(status.st_mode) else status.st_size
-        return cls(status.st_ino & _INODE_BITS, size, status.st_mtime_ns)
+        return cls.of_parts(status.st_mode, status.st_ino, status.st_size, status.st_mtime_ns)
+
+    @classmethod
+    def of_parts(cls, mode: int, inode: int, size: int, modified_ns: int) -> "Stamp":
+        return cls(inode & _INODE_BITS, 0 if stat.S_ISDIR(mode) else size, modified_ns)
 
 
 class Item(NamedTuple):

@@ -12,7 +12,7 @@ import stat
 
 from auto_sorter.errors import SorterError
 from auto_sorter.files import system
-from auto_sorter.files.item import Item, Stamp, walk
+from auto_sorter.files.item import Gone, Item, Stamp, walk
 from auto_sorter.files.paths import free_path, shorten
 from auto_sorter.files.ready import is_being_written
 
@@ -25,13 +25,17 @@ class Busy(SorterError):
         )
 
 
-def move(source: str, stamp: Stamp, target: str, tag: str) -> bool:
-    """Move a file or folder that still has this stamp; tell whether its metadata all arrived.
+def move(item: Item, target: str, tag: str) -> bool:
+    """Move a file or folder that is still as it was seen; tell whether its metadata all arrived.
 
     On an error the source is whole and nothing is left at the target.
     """
-    item = Item.at(source)
-    if item.stamp != stamp or is_being_written(item):
+    source = item.path
+    try:
+        stamp = Stamp.of(os.lstat(source))
+    except FileNotFoundError:
+        raise Gone(source) from None
+    if stamp != item.stamp or is_being_written(item):
         raise Busy(source)
     try:
         system.rename_no_replace(source, target)

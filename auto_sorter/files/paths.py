@@ -1,6 +1,5 @@
 """Paths as text: comparing, spelling and showing them, and finding free and safe names."""
 
-import itertools
 import os
 import re
 from collections.abc import Container
@@ -91,5 +90,7 @@ def numbered(name: str, number: int) -> str:
 
 def free_path(folder: str, name: str, promised: Container[str] = ()) -> str:
     """A path in the folder that nothing holds. Only the move itself can claim it."""
-    paths = (os.path.join(folder, numbered(name, number)) for number in itertools.count(1))
-    return next(path for path in paths if path not in promised and not os.path.lexists(path))
+    prefix, number = folder.rstrip(os.sep) + os.sep, 1
+    while (path := prefix + numbered(name, number)) in promised or os.path.lexists(path):
+        number += 1
+    return path

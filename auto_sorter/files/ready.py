@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 
 from auto_sorter.files.item import Item, walk
 from auto_sorter.files.tree import is_closed, is_hidden
-from auto_sorter.files.writers import has_writer
+from auto_sorter.files.writers import has_writer, suspects
 from auto_sorter.senses.placeholders import is_placeholder
 
 QUIET_SECONDS = 2.0
@@ -126,9 +126,13 @@ def settle(items: Sequence[Item]) -> list[Item]:
     if fresh:
         newest = max(item.touched for item in items)
         time.sleep(min(QUIET_SECONDS, newest + QUIET_SECONDS - now))
+    doubtful = suspects({item.stamp.inode for item in items})
     return [
         item
         for item in items
         if (item.path not in fresh or Item.find(item.path) == item)
-        and not is_being_written(item, QUIET_SECONDS)
+        and not (
+            (item.is_folder or item.stamp.inode in doubtful)
+            and is_being_written(item, QUIET_SECONDS)
+        )
     ]

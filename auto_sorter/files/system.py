@@ -8,9 +8,13 @@ import shutil
 import struct
 import sys
 
+from auto_sorter.files.item import Stamp
+
 _UNSUPPORTED = {errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP}
 _NO_HARD_LINKS = _UNSUPPORTED | {errno.EPERM, errno.EMLINK}
 _CURRENT_FOLDER = -100  # AT_FDCWD
+_STATX = struct.Struct("=I24xH2xQQ32xqI20xqI")  # Mask, mode, inode, size, birth, modification.
+_StatxBuffer = ctypes.c_char * 256
 
 if sys.platform != "win32":
     import fcntl
@@ -72,19 +76,30 @@ def _rename_in_two_steps(source: str, target: str) -> None:
 
 def birth_ns(path: str) -> int:
     """When the file was created, or 0 if unknown. It tells a reused inode from the first use."""
-    if sys.platform == "win32":
-        return os.lstat(path).st_ctime_ns
-    if sys.platform == "darwin":
-        return int(os.lstat(path).st_birthtime * 1e9)
-    else:  # noqa: RET505  (mypy follows platforms through else only)
-        no_follow, birth_wanted = 0x100, 0x800
-        status = ctypes.create_string_buffer(256)
+    try:
+        return stamp_and_birth(path)[1]
+    except OSError:
+        return 0
+
+
+def stamp_and_birth(path: str) -> tuple[Stamp, int]:
+    """Both from one look, so that they are of the same file."""
+    if sys.platform == "linux":
+        no_follow, birth, basics = 0x100, 0x800, 0x7FF
+        answer = _StatxBuffer()
         try:
-            _call("statx", _CURRENT_FOLDER, os.fsencode(path), no_follow, birth_wanted, status)
-        except OSError:
-            return 0
-        known, seconds, nanoseconds = struct.unpack_from("=I76xqI", status)
-        return int(seconds * 10**9 + nanoseconds) if known & birth_wanted else 0
+            _call("statx", _CURRENT_FOLDER, os.fsencode(path), no_follow, birth | basics, answer)
+        except OSError:  # An old kernel or C library.
+            return Stamp.of(os.lstat(path)), 0
+        known, mode, inode, size, born, born_ns, edited, edited_ns = _STATX.unpack_from(answer)
+        stamp = Stamp.of_parts(mode, inode, size, edited * 10**9 + edited_ns)
+        return stamp, born * 10**9 + born_ns if known & birth else 0
+    elif sys.platform == "win32":  # noqa: RET505  (mypy follows platforms through else only)
+        status = os.lstat(path)
+        return Stamp.of(status), status.st_ctime_ns
+    else:
+        status = os.lstat(path)
+        return Stamp.of(status), int(status.st_birthtime * 1e9)
 
 
 def sync(descriptor: int) -> None:

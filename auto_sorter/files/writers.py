@@ -5,6 +5,9 @@ import functools
 import os
 import sys
 import time
+from collections.abc import Collection
+
+_MANY_FILES = 2000
 
 if sys.platform == "win32":
     import _winapi
@@ -89,3 +92,13 @@ if sys.platform != "win32":
             status = os.lstat(path)
             return (status.st_dev, status.st_ino) in _files_being_written(int(time.monotonic()))
         return False
+
+
+def suspects(inodes: Collection[int]) -> Collection[int]:
+    """The inodes worth asking `has_writer` about ahead of a move, which asks about each anyway.
+
+    For many files, one look through the processes is quicker. It misses other users' programs.
+    """
+    if sys.platform != "win32" and len(inodes) > _MANY_FILES:
+        return {inode for _, inode in _files_being_written(int(time.monotonic()))}
+    return inodes

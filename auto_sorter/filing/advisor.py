@@ -91,12 +91,13 @@ class Advisor:
         return self._store.mind().gate.judge("", 1.0, runner_up=0.0, examples=10**9).passed
 
     def _read_for_rules(self, files: list[Subject], candidates: list[list[Rule]]) -> None:
-        wanted: dict[Reads, list[Item]] = {Reads.OPENING: [], Reads.WHOLE: []}
+        wanted: dict[Reads, dict[Item, None]] = {Reads.OPENING: {}, Reads.WHOLE: {}}
         for file, rules in zip(files, candidates, strict=True):
-            for depth in {reads for r in rules if (reads := r.reads(file)) and _may_hold(r, file)}:
-                wanted[depth].append(file.item)
+            for rule in rules:
+                if rule.may_read and (reads := rule.reads(file)) and _may_hold(rule, file):
+                    wanted[reads][file.item] = None
         for reads, items in wanted.items():
-            self._senses.read_ahead(items, deep=reads == Reads.WHOLE)
+            self._senses.read_ahead(list(items), deep=reads == Reads.WHOLE)
 
     def _by_rules(
         self, file: Subject, rules: list[Rule], marks: Marks

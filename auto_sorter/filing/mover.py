@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from auto_sorter.errors import SorterError
 from auto_sorter.files import drives, move, system, trash
-from auto_sorter.files.item import Gone, Item, Stamp
+from auto_sorter.files.item import Gone, Item
 from auto_sorter.files.paths import ancestors, free_path, is_within, safe_name, shorten
 from auto_sorter.filing.folders import new_places
 from auto_sorter.knowledge import events
@@ -150,7 +150,7 @@ class Mover:
                 made.add(order.folder)
             if order.is_trash:
                 trash.label(order.target, source)
-            if not move.move(source, order.item.stamp, order.target, _tag(intent)):
+            if not move.move(order.item, order.target, _tag(intent)):
                 self._store.warn(
                     f"{shorten(order.target)} is whole, but that drive did not keep all of its"
                     " dates and attributes."
@@ -163,9 +163,7 @@ class Mover:
             if not os.path.lexists(source):
                 order.error = Gone(source)
                 order.is_done = _recover(intent)  # Perhaps only the clearing up failed.
-            elif error.errno in (errno.ENOENT, errno.EINVAL) and order.name != safe_name(
-                order.name
-            ):
+            elif error.errno in _BAD_NAME_ERRORS and order.name != safe_name(order.name):
                 remedy = f"Rename the file, such as to {safe_name(order.name)}."
                 order.error = SorterError(f"{attempt}: that drive refuses its name. {remedy}")
             else:
@@ -263,8 +261,7 @@ def _recover(intent: events.Move) -> bool:
 
 def _result(intent: events.Move) -> events.Moved:
     try:
-        stamp = Stamp.of(os.lstat(intent.target))
-        born_ns = system.birth_ns(intent.target)
+        stamp, born_ns = system.stamp_and_birth(intent.target)
     except OSError:  # Someone has moved it on already.
         stamp, born_ns = intent.stamp, 0
     return events.Moved(intent.id, stamp, born_ns, trusted=intent.cause == "trust")

@@ -26,8 +26,7 @@ def _reason(rule: Rule) -> str:
     return f"{'always' if rule.mode == 'always' else 'your rule'}: {rule.text}"
 
 
-def _by_folder(matches: Iterable[Match], strength: Callable[[list[Rule]], float]) -> list[Option]:
-    """One option for each folder, strongest first. File order breaks the last ties."""
+def _by_folder(matches: Iterable[Match]) -> list[Option]:
     options: dict[str, Option] = {}
     for rule, place, name in matches:
         option = options.get(place)
@@ -37,12 +36,17 @@ def _by_folder(matches: Iterable[Match], strength: Callable[[list[Rule]], float]
             option.name = name
         option.rules.append(rule)
         option.reasons.append(_reason(rule))
-    for option in options.values():
+    return list(options.values())
+
+
+def _strongest_first(
+    options: list[Option], strength: Callable[[list[Rule]], float]
+) -> list[Option]:
+    """File order breaks the last ties."""
+    for option in options:
         option.probability = strength(option.rules)
-    if len(options) < 2:
-        return list(options.values())
     return sorted(
-        options.values(),
+        options,
         key=lambda o: (round(o.probability, 6), max(rule.precision for rule in o.rules)),
         reverse=True,
     )
@@ -54,10 +58,11 @@ def _added_up(rules: list[Rule]) -> float:
 
 def granted(matches: Sequence[Match]) -> list[Option]:
     """What the `always` rules say."""
-    options = _by_folder((match for match in matches if match.rule.mode == "always"), _added_up)
+    options = _by_folder([match for match in matches if match.rule.mode == "always"])
     if len(options) == 1:
         options[0].probability = 1.0
-    return options
+        return options
+    return _strongest_first(options, _added_up)
 
 
 def ranked(
@@ -68,8 +73,9 @@ def ranked(
 ) -> list[Option]:
     """All options, best first. Each rule takes its share of what those above it left."""
     firm = (m for m in matches if m.rule.mode == "suggest" and not m.rule.is_hint)
-    leading = granted(matches) + _by_folder(firm, _added_up)
-    hints = _by_folder((m for m in matches if m.rule.is_hint), lambda rules: max(map(faded, rules)))
+    leading = granted(matches) + _strongest_first(_by_folder(firm), _added_up)
+    hints = _by_folder(match for match in matches if match.rule.is_hint)
+    hints = _strongest_first(hints, lambda rules: max(map(faded, rules)))
     learned = [
         Option(guess.folder, guess.probability, list(guess.reasons), name) for guess in guesses
     ]

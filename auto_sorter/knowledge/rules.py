@@ -114,9 +114,17 @@ class Rule:
         for_fields = Reads.NAME if self._fields.isdisjoint(METADATA) else Reads.OPENING
         return max(for_fields, *(part.test.reads for part in self.condition.parts()))
 
+    @functools.cached_property
+    def _is_dated(self) -> bool:
+        return not self._fields.isdisjoint(DATE_FORMATS)
+
+    @functools.cached_property
+    def may_read(self) -> bool:
+        return self._is_dated or self._always_reads > Reads.NAME
+
     def reads(self, file: Subject) -> Reads:
         """How much of this file it takes to apply the rule."""
-        needs_date = not self._fields.isdisjoint(DATE_FORMATS) and file.is_dated_inside
+        needs_date = self._is_dated and file.is_dated_inside
         return self._always_reads or (Reads.OPENING if needs_date else Reads.NAME)
 
     @functools.cached_property
