@@ -272,6 +272,16 @@ def test_dates_and_permissions_cross_devices(world, other_drive):
     assert (after.st_mode, after.st_mtime_ns) == (before.st_mode, before.st_mtime_ns)
 
 
+def test_a_writer_is_noticed_among_thousands_of_files(world):
+    world.configure(always("extension", "bin", "Data"))
+    for number in range(2100):
+        world.drop(f"{number}.bin")
+    with open(world.inbox / "7.bin", "ab"):
+        planned = world.json("sort", "--dry-run")
+        assert world.json("sort", "--no-input")["moves"] == planned["moves"]
+    assert world.waiting() == ["7.bin"]
+
+
 def test_a_content_rule_that_cannot_read_says_so_and_nothing_is_assumed(world):
     world.configure(always("name", "*", "Public", unless=[condition("content", "confidential")]))
     world.drop("a.doc")

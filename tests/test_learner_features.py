@@ -69,3 +69,11 @@ def test_any_file_can_be_learned(name, text, size):
     learner.learn(1, found, f"folder {name}", NOW)
     assert 0 < learner.rank(found, NOW)[0].probability < 1
     assert learner.listing(NOW)
+
+
+def test_files_of_one_sitting_share_more_than_those_of_one_day():
+    first, soon, later = (
+        set(features("scan.pdf", date="2024-03-05", time=time))
+        for time in ("10:15", "10:17", "18:00")
+    )
+    assert first & soon > first & later

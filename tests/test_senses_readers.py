@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import tarfile
+from pathlib import Path
 
 import pytest
 import samples
@@ -32,12 +33,16 @@ def no_worker(monkeypatch):
 
 def test_pdf(read, tmp_path):
     info = {"Title": "March", "Author": "Acme", "CreationDate": "D:20240305101500Z"}
+    info |= {"ModDate": "D:20240306", "Creator": "Billing"}
     content = read(samples.pdf(tmp_path / "a.PDF", "Invoice für you\fpage two", **info))
     assert content.text.split("\n") == ["Invoice für you", "page two"]
     assert content.metadata == {
         "title": "March",
         "author": "Acme",
         "date": "2024-03-05",
+        "time": "10:15",
+        "saved": "2024-03-06",
+        "program": "Billing",
         "pages": "2",
         "page_size": "595x842",
     }
@@ -52,8 +57,14 @@ def test_only_a_deep_reading_reaches_the_last_page(read, tmp_path):
 def test_docx(read, tmp_path):
     path = samples.docx(tmp_path / "a.docx", "R&D\n日本語", "Plan", "Acme", "2023-05-01T08:00:00Z")
     assert read(path) == Content(
-        "R&D\n日本語", {"title": "Plan", "author": "Acme", "date": "2023-05-01"}
+        "R&D\n日本語", {"title": "Plan", "author": "Acme", "date": "2023-05-01", "time": "08:00"}
     )
+
+
+def test_xls(read):
+    content = read(Path(__file__).with_name("documents") / "statement.xls")  # By LibreOffice.
+    assert content.text == "Kontoauszug März\nMiete"
+    assert content.metadata.items() >= {"title": "Umsätze", "date": "2024-03-05"}.items()
 
 
 BOOK = {
@@ -104,6 +115,7 @@ def test_mail(read, tmp_path):
         "author": "Bänk",
         "subject": "Grüße",
         "date": "2024-03-05",
+        "time": "10:00",
     }
 
 
@@ -138,6 +150,7 @@ def test_exif(read, tmp_path, ending):
         "pixels": "64x48",
         "camera": "Apple iPhone 15",
         "date": "2021-07-14",
+        "time": "09:30",
     }
 
 
@@ -147,7 +160,11 @@ def test_exif(read, tmp_path, ending):
 def test_exif_of_photos_that_pillow_cannot_open(read, tmp_path, name, start):
     with Image.open(samples.photo(tmp_path / "a.jpg")) as photo:
         (tmp_path / name).write_bytes(start + photo.info["exif"].removeprefix(b"Exif\0\0"))
-    assert read(tmp_path / name).metadata == {"camera": "Canon EOS R6", "date": "2021-07-14"}
+    assert read(tmp_path / name).metadata == {
+        "camera": "Canon EOS R6",
+        "date": "2021-07-14",
+        "time": "09:30",
+    }
 
 
 def test_an_unset_date_is_none(read, tmp_path):

@@ -37,9 +37,9 @@ LAYOUT = Layout(
         },
         "facts": {
             "source": ["origin", "sender"],
-            "maker": ["author", "camera", "artist", "album", "genre"],
-            "format": ["producer", "page_size", "pages", "pixels"],
-            "made": ["made"],
+            "maker": ["author", "editor", "camera", "artist", "album", "genre"],
+            "format": ["producer", "program", "page_size", "pages", "pixels", "frame"],
+            "made": ["made", "saved"],
         },
         "opening": {"head": ["head"], "phrase": ["phrase"]},
         "topic": {"topic": ["topic"]},

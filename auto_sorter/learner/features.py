@@ -18,10 +18,13 @@ BODY_WORDS = 200
 TOPIC_WORDS = 25
 _TEXT_CHARACTERS = 6000
 _PREFIX_LENGTHS = (2, 3, 4, 6, 8, 11, 15, 20)
+_MOMENT_LENGTHS = (4, 7, 10, 13, 15, 16)  # Year, month, day, hour, ten minutes, minute.
 _ROOT_LETTERS = 5
 _FACTS = (
     "author",
+    "editor",
     "producer",
+    "program",
     "camera",
     "page_size",
     "pages",
@@ -33,7 +36,9 @@ _FACTS = (
 NAME_KINDS = frozenset(
     {"word", "pair", "root", "char", "start", "end", "stem", "mask", "name", "topic"}
 )
-_WORDLESS_KINDS = frozenset({"size", "sized", "bulk", "shape", "hour", "weekday", "came", "type"})
+_WORDLESS_KINDS = frozenset(
+    {"size", "sized", "bulk", "shape", "frame", "hour", "weekday", "came", "type"}
+)
 
 
 def name_pattern(name: str) -> str:
@@ -109,9 +114,16 @@ def _from_metadata(metadata: dict[str, str]) -> Iterator[str]:
             yield f"{key}:{value}"
             if key == "sender" and (domain := re.search(r"@([\w.-]+)", value)):
                 yield f"sender:{domain[1]}"
-    made = metadata.get("date", "")
-    if re.match(r"\d{4}(-\d\d|$)", made):
-        yield from (f"made:{made[:length]}" for length in (4, 7, 10, 13))
+    if size := re.fullmatch(r"([1-9]\d*)x([1-9]\d*)", metadata.get("pixels", "")):
+        width, height = map(int, size.groups())
+        yield from (f"frame:width {width}", f"frame:height {height}")
+        yield f"frame:ratio {round(math.log2(width / height) * 3)}"
+        yield f"frame:area {(width * height).bit_length()}"
+    # What was scanned, photographed or saved in one sitting tends to belong together.
+    made = f"{metadata.get('date', '')} {metadata.get('time', '')}"
+    for kind, moment in (("made", made.strip()), ("saved", metadata.get("saved", ""))):
+        if re.match(r"\d{4}(-\d\d|$)", moment):
+            yield from (f"{kind}:{moment[:length]}" for length in _MOMENT_LENGTHS)
 
 
 def _from_text(stem: str, content: Content) -> Iterator[str]:

@@ -21,6 +21,7 @@ _WORDING = {
     "start": ('starts with "{}"', 0.5),
     "type": ("{} files", 0.5),
     "producer": ("made with {}", 0.5),
+    "program": ("made with {}", 0.5),
     "pixels": ("{} pixels", 0.5),
 }
 _WEAKEST = 0.1

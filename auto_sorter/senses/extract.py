@@ -53,7 +53,8 @@ def content_fields(text: str, metadata: Metadata) -> dict[str, object]:
     if is_secret_text(text):
         return {"problem": "holds keys or passwords"}
     values = {key: _one_line(str(value)) for key, value in metadata.items() if value}
-    values["date"] = _iso_date(values.get("date", ""))
+    made = _moment(values.get("date", ""))
+    values |= {"date": made[:10], "time": made[11:], "saved": _moment(values.get("saved", ""))}
     return {
         "text": text.strip().encode(errors="replace").decode(),  # No lone surrogates.
         "metadata": {key: value for key, value in values.items() if value},
@@ -92,9 +93,13 @@ def _one_line(value: str) -> str:
     return " ".join(printable.split())
 
 
-def _iso_date(value: str) -> str:
+def _moment(value: str) -> str:
+    """As `2024-03-05 10:15`, or only the day, from the forms of PDF, EXIF and ISO 8601."""
+    compact = re.sub("[-:]", "", value)
     try:
-        day = date.fromisoformat(re.sub("[-:]", "", value)[:8])
+        day = date.fromisoformat(compact[:8])
     except ValueError:
         return ""
-    return day.isoformat() if day.year >= _EARLIEST_YEAR else ""
+    clock = re.match(r"[T ]?([01][0-9]|2[0-3])([0-5][0-9])", compact[8:])
+    time = f" {clock[1]}:{clock[2]}" if clock else ""
+    return f"{day}{time}" if day.year >= _EARLIEST_YEAR else ""

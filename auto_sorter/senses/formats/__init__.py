@@ -14,6 +14,7 @@ _ENDINGS = {
     "text": {*_TEXT.split(), *KINDS["code"], *KINDS["data"]} - {"sqlite", "db", "parquet"},
     "pdf": {"pdf", "ai"},
     "office": {"docx", "docm", "dotx", "xlsx", "xlsm", "xltx", "pptx", "pptm", "ppsx", "potx"},
+    "old_office": {"doc", "dot", "xls", "xlt", "ppt", "pps"},
     "opendocument": {"odt", "ott", "ods", "ots", "odp", "otp", "odg"},
     "epub": {"epub"},
     "mail": {"eml"},

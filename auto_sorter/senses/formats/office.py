@@ -15,7 +15,9 @@ _PROPERTIES = {
     "creator": "author",
     "subject": "subject",
     "keywords": "keywords",
+    "lastModifiedBy": "editor",
     "created": "date",
+    "modified": "saved",
 }
 
 

@@ -13,6 +13,7 @@ _PROPERTIES = {
     "keyword": "keywords",
     "generator": "producer",
     "creation-date": "date",
+    "date": "saved",
 }
 
 

@@ -24,6 +24,8 @@ def read(file: IO[bytes], limit: int) -> Reading:
             for key in ("Title", "Author", "Subject", "Keywords", "Producer")
         }
         metadata["date"] = _property(document, "CreationDate").removeprefix("D:")
+        metadata["saved"] = _property(document, "ModDate").removeprefix("D:")
+        metadata["program"] = _property(document, "Creator")
         metadata["pages"] = len(document)
         metadata["page_size"] = f"{width:.0f}x{height:.0f}"
     # PDFium marks a hyphen at the end of a line with U+FFFE.
