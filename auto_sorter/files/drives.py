@@ -76,7 +76,7 @@ def is_network_share(folder: str) -> bool:
         import subprocess
 
         listing = os.fsdecode(subprocess.run(["/sbin/mount"], capture_output=True).stdout)
-        types = dict(re.findall(r" on (.+) \((\w+)", listing))
+        types: dict[str, str] = dict(re.findall(r" on (.+) \((\w+)", listing))
     else:
         types = _mount_table("/proc/self/mounts")
     nearest = max((point for point in types if is_within(folder, point)), key=len, default="")
