@@ -15,7 +15,7 @@ from auto_sorter.policy.arrays import Array, Ints
 EXAMPLE_BITS = 24
 WINDOW = 128  # Postings read for each feature.
 _EXAMPLE_MASK = np.uint64((1 << EXAMPLE_BITS) - 1)
-_FULL_SEGMENT = 1 << 20  # Postings; bounds the time and memory that one merge takes.
+_FULL_SEGMENT = 1 << 22  # Postings; bounds the time and memory that one merge takes.
 
 
 class Postings(NamedTuple):
