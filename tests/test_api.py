@@ -176,6 +176,17 @@ def test_a_duplicate_is_recognised_under_any_name(world):
     assert sorter.propose(world.drop("b.bin", "same bytes")).duplicate_of == str(first)
 
 
+def test_a_duplicate_is_found_among_learned_files_of_one_size(world):
+    sorter = world.sorter()
+    folder = world.documents / "Raw"
+    folder.mkdir(parents=True)
+    for number in range(10, 90):
+        (folder / f"{number}.bin").write_text(f"frame {number}")
+    world.run("learn", str(folder))
+    assert sorter.propose(world.drop("a.bin", "frame 77")).duplicate_of == str(folder / "77.bin")
+    assert sorter.propose(world.drop("b.bin", "frame 99")).duplicate_of is None
+
+
 class TestAutonomy:
     @pytest.fixture
     def sorter(self, world):

@@ -5,6 +5,7 @@ import os
 import re
 import sqlite3
 import zlib
+from collections.abc import Iterable
 
 from auto_sorter.files.item import Item
 from auto_sorter.files.move import same_bytes
@@ -13,6 +14,7 @@ from auto_sorter.senses.names import split_name
 
 _SAMPLE_BYTES = 8192
 _MOST_COMPARISONS = 50
+_CROWD = 4  # Unsampled files of one size.
 _COPY_SUFFIX = re.compile(r"( ?\(\d+\)| - copy| copy)$", re.IGNORECASE)
 
 
@@ -43,18 +45,27 @@ def is_copy_of(item: Item, path: str) -> bool:
         return False
 
 
+def sample_crowded(ledger: Ledger, sizes: Iterable[int]) -> None:
+    """Where many filed files share a size, as raw photos do, spare a proposal reading them all."""
+    _sample_filed(ledger, sizes, _CROWD)
+
+
 def _filed_alike(item: Item, ledger: Ledger) -> list[str]:
     """A filed file is sampled only when another of its size turns up, and then only once."""
     size = item.stamp.size
     if not ledger.value("SELECT 1 FROM filed WHERE size = ? LIMIT 1", size):
         return []
-    unsampled = [filed.path for filed in ledger.filed("size = ? AND digest IS NULL", size)]
-    samples = [(_sample(path), blob(path)) for path in unsampled]
-    if samples:
-        with contextlib.suppress(sqlite3.OperationalError), ledger.db:
-            ledger.db.executemany("UPDATE filed SET digest = ? WHERE path = ?", samples)
+    _sample_filed(ledger, [size], 1)
     condition = "size = ? AND digest = ? LIMIT ?"
     return [f.path for f in ledger.filed(condition, size, _sample(item.path), _MOST_COMPARISONS)]
+
+
+def _sample_filed(ledger: Ledger, sizes: Iterable[int], at_least: int) -> None:
+    groups = (ledger.filed("size = ? AND digest IS NULL", size) for size in sizes)
+    paths = [filed.path for group in groups if len(group) >= at_least for filed in group]
+    if samples := [(_sample(path), blob(path)) for path in paths]:
+        with contextlib.suppress(sqlite3.OperationalError), ledger.db:
+            ledger.db.executemany("UPDATE filed SET digest = ? WHERE path = ?", samples)
 
 
 def _sample(path: str) -> int:

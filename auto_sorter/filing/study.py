@@ -12,6 +12,7 @@ from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
 from auto_sorter.files.ready import is_partial
 from auto_sorter.files.tree import files_in
+from auto_sorter.filing.duplicates import sample_crowded
 from auto_sorter.filing.folders import Folders, new_places
 from auto_sorter.filing.perception import Perception
 from auto_sorter.knowledge import events
@@ -83,6 +84,7 @@ class Study:
                 places = new_places(self._store, sorted({e.folder for e in new} - folders))
                 self._store.record([*places, *new])
             self._store.mind()
+            sample_crowded(self._store.ledger, {example.stamp.size for example in new})
             folders.update(example.folder for example in new)
             learned += len(new)
             trained += sum(example.train for example in new)
