@@ -121,6 +121,14 @@ def test_a_crash_costs_one_file(readers, started, note):
     assert readers.read(note).text == "still here"
 
 
+def test_a_worker_that_is_still_dying_is_not_given_the_next_file(note):
+    reader = worker.Worker()
+    for _ in range(5):
+        assert reader.ask("extract.read", note, "txt", 100, seconds=30)["text"] == "still here"
+        reader.kill()
+    reader.stop()
+
+
 def test_one_worker_is_warmed_reused_closed_and_started_again(readers, started, note):
     readers.warm(note)
     assert len(started) == 1

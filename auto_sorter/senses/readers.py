@@ -58,10 +58,13 @@ class Readers:
 
         def read_one(path: str) -> Content:
             with self._worker() as worker:
-                busy.add(worker)
-                content = _read(worker, path, deep)
-                busy.remove(worker)
-                return content
+                with self._lock:
+                    busy.add(worker)
+                try:
+                    return _read(worker, path, deep)
+                finally:
+                    with self._lock:
+                        busy.remove(worker)
 
         threads = ThreadPoolExecutor(min(_usable_cores(), _MOST_WORKERS))
         started = (threads.submit(read_one, path) for path in paths)
@@ -72,8 +75,9 @@ class Readers:
                 yield ahead.popleft().result()
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
-            for worker in busy.copy():
-                worker.kill()
+            with self._lock:  # Or a worker could pass to another reader before it is killed.
+                for worker in busy:
+                    worker.kill()
             threads.shutdown()
 
     def warm(self, path: str) -> None:

@@ -19,6 +19,8 @@ class Worker:
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
+        # For a moment after the signal, `poll` still takes this process for a living one.
+        self._killed: subprocess.Popen[bytes] | None = None
 
     def tell(self, job: str, *arguments: object) -> None:
         """Start a job without waiting for it."""
@@ -41,8 +43,10 @@ class Worker:
         finally:
             timer.cancel()
             # Also after Ctrl-C, or this answer would be taken for the next file's.
-            if not line.endswith(b"\n") or late.is_set():
+            if not line.endswith(b"\n"):
                 self.stop()
+            if timer.is_alive():
+                timer.join()  # It may be firing now, and must not hit the next job.
         if line.endswith(b"\n"):
             return dict(json.loads(line))
         return {"problem": f"took over {seconds:g} s" if late.is_set() else "crashed its reader"}
@@ -50,6 +54,7 @@ class Worker:
     def kill(self) -> None:
         """End the process and its children, from any thread. A waiting `ask` returns."""
         if (process := self._process) and process.returncode is None:
+            self._killed = process
             with contextlib.suppress(OSError):
                 if sys.platform == "win32":
                     process.kill()
@@ -68,7 +73,7 @@ class Worker:
         self.kill()
 
     def _send(self, job: str, arguments: object, seconds: float) -> subprocess.Popen[bytes]:
-        if self._process is None or self._process.poll() is not None:
+        if not self._process or self._process is self._killed or self._process.poll() is not None:
             self.stop()
             self._process = _start()
         assert self._process.stdin
