@@ -131,7 +131,7 @@ def test_damage_elsewhere_is_reported_and_set_aside(world):
     history = world.home / "history.jsonl"
     history.write_bytes(history.read_bytes().replace(b'{"type":"answer"', b"\xff\0 torn", 1))
     assert world.options(world.sorter(), "beta two.bin")[0] == "beta"
-    assert "1 damaged line" in world.warnings[0]
+    assert "Damaged lines in the history (1)" in world.warnings[0]
     assert (world.home / "history.damaged").read_bytes().count(b"\xff\0 torn") == 1
     assert "history.damaged" in world.json("status")["problems"][0]
 

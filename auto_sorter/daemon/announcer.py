@@ -61,7 +61,7 @@ class Announcer:
 
     def scheduled(self, proposals: Sequence[Proposal], seconds: float) -> None:
         self.withdraw([proposal.item for proposal in proposals])
-        log.info("%d file(s) will be filed after %.0f s", len(proposals), seconds)
+        log.info("To be filed after %.0f s: %d", seconds, len(proposals))
 
     def filed(self, orders: Sequence[Order]) -> None:
         for order in orders:

@@ -190,7 +190,7 @@ class History:
         if damaged:
             self._set_aside(*damaged)
             self._warn(
-                f"{len(damaged)} damaged line(s) in the history were skipped, and copied to"
+                f"Damaged lines in the history ({len(damaged)}) were skipped, and copied to"
                 f" {shorten(self._home.damaged)}. Mend them in the history, or delete that copy."
             )
 
