@@ -73,11 +73,13 @@ def kills(place: Scene, far: Path, wanted: int) -> None:
             "a file is missing or partial before recovery"
         )
         with Sorter(place.home) as sorter:
-            ledger = sorter.store.ledger
-            assert not ledger.moves("state = 'pending'")
-            filed = {Path(sighting.path) for sighting in ledger.filed("1")}
+            database = sorter.store.database
+            assert not database.moves("state = 'pending'")
+            filed = {Path(sighting.path) for sighting in database.filed("1")}
             assert all(path.exists() for path in filed) and filed >= set(far.iterdir())
-            finished += was_moving and ledger.moves("1 ORDER BY id DESC LIMIT 1")[0].state == "done"
+            finished += (
+                was_moving and database.moves("1 ORDER BY id DESC LIMIT 1")[0].state == "done"
+            )
         assert digests(files_below(place.inbox, far)) == expected, "lost, doubled or left over"
         assert len(os.listdir(place.inbox)) + len(os.listdir(far)) == ITEMS
         counted += was_moving

@@ -21,7 +21,7 @@ def user_home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 def world(user_home):
-    from world import World
+    from support.world import World
 
     world = World(user_home)
     yield world

@@ -9,9 +9,9 @@ from auto_sorter.cli.keyboard import Keyboard, Quit
 from auto_sorter.cli.tally import Tally
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
+from auto_sorter.filing.feedback import Reply
 from auto_sorter.filing.proposal import Proposal
-from auto_sorter.filing.teacher import Reply
-from auto_sorter.sorter import Sorter
+from auto_sorter.sorter.core import Sorter
 
 _GROUPED_FROM_PROBABILITY = 0.25
 _PROPOSALS_BETWEEN_CHECKS = 25
@@ -76,14 +76,14 @@ class Backlog:
 
     def _prepare(self, is_overtaken: Callable[[], bool]) -> bool:
         """A new download goes first, even in the middle of this."""
-        total, advisor = len(self.unseen), self._sorter.advisor()
+        total, proposer = len(self.unseen), self._sorter.proposer()
         with output.progress("Looking at older files") as advance:
             while self.unseen:
                 if is_overtaken():
                     return False
                 chunk = self.unseen[:_PROPOSALS_BETWEEN_CHECKS]
                 del self.unseen[:_PROPOSALS_BETWEEN_CHECKS]
-                for proposal in advisor.propose(chunk, thorough=False):
+                for proposal in proposer.propose(chunk, thorough=False):
                     if not proposal.is_in_place:
                         self._by_folder.setdefault(_group_of(proposal), []).append(proposal)
                 advance(total - len(self.unseen), total)

@@ -8,8 +8,8 @@ import click
 from auto_sorter.cli import output
 
 if TYPE_CHECKING:
-    from auto_sorter.knowledge.home import Home
-    from auto_sorter.sorter import Sorter
+    from auto_sorter.sorter.core import Sorter
+    from auto_sorter.storage.home import Home
 
 Function = Callable[..., Any]
 
@@ -56,7 +56,7 @@ def report(data: object, *lines: str) -> None:
 
 
 def chosen_home() -> "Home":
-    from auto_sorter.knowledge.home import Home
+    from auto_sorter.storage.home import Home
 
     return Home(click.get_current_context().meta.get("home"))
 
@@ -64,7 +64,7 @@ def chosen_home() -> "Home":
 def open_sorter(*, last_good_rules: bool = False) -> "Sorter":
     """It is closed when the command ends. Beside a daemon, it goes by the same rules as that."""
     from auto_sorter.daemon.control import Control
-    from auto_sorter.sorter import Sorter
+    from auto_sorter.sorter.core import Sorter
 
     home = chosen_home()
     last_good_rules = last_good_rules or Control(home).daemon.is_taken()

@@ -11,10 +11,10 @@ from auto_sorter.cli.interview import Interview
 from auto_sorter.cli.keyboard import Keyboard, Lines, Quit, is_terminal, open_keyboard
 from auto_sorter.cli.tally import Tally
 from auto_sorter.files.item import Item
-from auto_sorter.filing.study import Study
-from auto_sorter.knowledge.home import Home
-from auto_sorter.knowledge.rules import source_of
-from auto_sorter.sorter import Sorter
+from auto_sorter.filing.learning import Learning
+from auto_sorter.rules.rule import source_of
+from auto_sorter.sorter.core import Sorter
+from auto_sorter.storage.home import Home
 
 _FILED = {
     "Recipes/lentil soup.txt": "Recipe. Ingredients: lentils, onion, salt. Simmer for 30 minutes.",
@@ -69,7 +69,7 @@ def run() -> None:
 
 
 def _play(sorter: Sorter, keyboard: Keyboard, user: Path) -> None:
-    study = Study(sorter.store, sorter.senses, sorter.folders)
+    study = Learning(sorter.store, sorter.reader, sorter.folders)
     studied = study.run([str(user / "Documents")], quick=True, progress=lambda done, total: None)
     output.say(
         f"It has read {studied.learned} sample files in Documents/Recipes and Documents/Flat."
@@ -82,7 +82,7 @@ def _play(sorter: Sorter, keyboard: Keyboard, user: Path) -> None:
         interview.add([Item.at(str(user / "Downloads" / name))])
         interview.run()
     learned = [
-        raw for raw in sorter.store.rulebook.document.raw_rules if source_of(raw) == "learned"
+        raw for raw in sorter.store.rules_file.document.raw_rules if source_of(raw) == "learned"
     ]
     output.say("", "What it learned is in rules.json, where you can edit it:", fg="cyan")
     rows = (

@@ -12,11 +12,11 @@ from auto_sorter.cli.tally import Tally
 from auto_sorter.errors import SorterError
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
-from auto_sorter.filing.mover import Order
+from auto_sorter.filing.feedback import Reply
+from auto_sorter.filing.mover import Filing
 from auto_sorter.filing.proposal import Option, Proposal
-from auto_sorter.filing.teacher import Reply
-from auto_sorter.knowledge.rules import Raw
-from auto_sorter.sorter import Sorter
+from auto_sorter.rules.rule import Raw
+from auto_sorter.sorter.core import Sorter
 
 _WORDS = ("yes", "no", "skip", "always", "leave", "trash", "why", "preview", "undo", "quit", "each")
 _SHORT = {word: word[0] for word in _WORDS} | {"help": "?", "h": "?", "1": "y"}
@@ -74,7 +74,7 @@ class Dialogue:
         self._group = group
         self._root = sorter.store.settings.root
         self._started = time.monotonic()
-        self.orders: list[Order] = []
+        self.orders: list[Filing] = []
 
     def run(self, is_withdrawn: Callable[[], bool]) -> str:
         """Returns what is left to the caller: u to undo, e to ask about each, or nothing."""
@@ -123,7 +123,7 @@ class Dialogue:
         elif word == "w":
             output.say(*card.describe_options(first, self._root))
         elif word == "p":
-            card.show_preview(self._sorter.senses.content(first.item))
+            card.show_preview(self._sorter.reader.content(first.item))
         elif word:
             output.warn(f"  {word} is no answer here. ? lists them; ./{word} names a folder.")
 
@@ -168,10 +168,10 @@ class Dialogue:
         return True
 
     def _pin(self) -> bool:
-        from auto_sorter.filing.pinning import rules_to_pin
+        from auto_sorter.filing.always_rules import rules_to_pin
 
         first = self._group[0]
-        choices = rules_to_pin(first, self._sorter.store, self._sorter.senses)
+        choices = rules_to_pin(first, self._sorter.store, self._sorter.reader)
         if not choices or first.options[0].is_trash:
             raise SorterError(
                 "No safe rule can be made from this file. Write one with `rules edit`."

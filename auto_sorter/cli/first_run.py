@@ -9,11 +9,11 @@ from auto_sorter.cli.dialogue import keyword
 from auto_sorter.cli.keyboard import is_terminal, open_keyboard
 from auto_sorter.errors import SorterError
 from auto_sorter.files.paths import absolute, shorten
-from auto_sorter.knowledge.home import Home
-from auto_sorter.knowledge.rules import Raw
-from auto_sorter.knowledge.settings import Settings, user_home
-from auto_sorter.knowledge.starter import starter_document
-from auto_sorter.knowledge.store import Store
+from auto_sorter.rules.rule import Raw
+from auto_sorter.rules.settings import Settings, user_home
+from auto_sorter.rules.starter import starter_document
+from auto_sorter.storage.home import Home
+from auto_sorter.storage.store import Store
 
 _QUESTIONS = {
     "watch": "Folder to keep tidy",
@@ -26,8 +26,8 @@ def set_up(home: Home, given: Raw, may_ask: bool) -> None:
     with contextlib.closing(Store(home, time.time, output.warn)) as store:
         store.refresh()
         if os.path.exists(home.rules):
-            _check(given, store.rulebook.document.raw_settings)
-            store.rulebook.update(lambda old: old.changed(settings=old.raw_settings | given))
+            _check(given, store.rules_file.document.raw_settings)
+            store.rules_file.update(lambda old: old.changed(settings=old.raw_settings | given))
         else:
             _check(given, {})
             if may_ask and is_terminal():
@@ -35,7 +35,7 @@ def set_up(home: Home, given: Raw, may_ask: bool) -> None:
             chosen = _with_defaults(given)
             if "watch" not in given:
                 os.makedirs(Settings(chosen).watch[0].path, exist_ok=True)
-            store.rulebook.start_afresh(starter_document(chosen))
+            store.rules_file.start_afresh(starter_document(chosen))
 
 
 def _with_defaults(given: Raw) -> Raw:

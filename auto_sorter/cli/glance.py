@@ -9,11 +9,11 @@ from auto_sorter.daemon.control import Control
 from auto_sorter.errors import SorterError
 from auto_sorter.files.paths import shorten
 from auto_sorter.filing.inbox import Inboxes
-from auto_sorter.knowledge.document import Document
-from auto_sorter.knowledge.home import Home
-from auto_sorter.knowledge.ledger import Ledger
-from auto_sorter.knowledge.rulebook import peek
-from auto_sorter.knowledge.settings import Settings
+from auto_sorter.rules.document import Document
+from auto_sorter.rules.settings import Settings
+from auto_sorter.storage.database.core import Database
+from auto_sorter.storage.home import Home
+from auto_sorter.storage.rules_file import peek
 
 SENSES = {
     "ocr": "text in scans",
@@ -61,16 +61,16 @@ def glance(home: Home) -> dict[str, Any]:
 
 
 def _count_waiting(home: Home, document: Document) -> tuple[int, list[str]]:
-    with contextlib.closing(Ledger(home)) as ledger:
+    with contextlib.closing(Database(home)) as database:
         size = os.path.getsize(home.history) if os.path.exists(home.history) else 0
-        if size != ledger.cursor().offset and not home.lock.is_taken():
+        if size != database.cursor().offset and not home.lock.is_taken():
             from auto_sorter.cli.output import warn
-            from auto_sorter.sorter import Sorter
+            from auto_sorter.sorter.core import Sorter
 
             Sorter(
                 home.path, warn=warn, last_good_rules=True
-            ).close()  # It brings the ledger up to date.
-        return Inboxes(home.path, document, ledger).count()
+            ).close()  # It brings the database up to date.
+        return Inboxes(home.path, document, database).count()
 
 
 def sense_problems(settings: Settings) -> dict[str, str]:

@@ -12,10 +12,10 @@ from auto_sorter.cli.tally import Tally
 from auto_sorter.files import ready
 from auto_sorter.files.item import Item
 from auto_sorter.files.move import Busy
-from auto_sorter.filing.mover import Order
+from auto_sorter.filing.mover import Filing
 from auto_sorter.filing.proposal import Proposal
 from auto_sorter.senses.names import fold
-from auto_sorter.sorter import Sorter, order_for
+from auto_sorter.sorter.core import Sorter, filing_for
 
 SMALLEST_GROUP = 3
 OLD_FILES_ASKED_SINGLY = 10  # More than this many make a preview.
@@ -96,7 +96,7 @@ class Interview:
         if not group or group[0].is_in_place:
             return
         if group[0].automatic and self._files_unasked:
-            orders = [order_for(proposal) for proposal in group]
+            orders = [filing_for(proposal) for proposal in group]
             self._sorter.carry_out(orders)
             self._tally.add(orders, "Filed")
             return
@@ -128,7 +128,7 @@ class Interview:
         self._sorter.refresh()
         paths = [path, *(other.path for other in alike if len(alike) + 1 >= SMALLEST_GROUP)]
         items = [item for item in map(Item.find, paths) if item]
-        proposals = list(self._sorter.advisor().propose(items, thorough=True))
+        proposals = list(self._sorter.proposer().propose(items, thorough=True))
         group = [
             p for p in proposals if _verdict(p) == _verdict(proposals[0]) and not p.duplicate_of
         ]
@@ -140,7 +140,7 @@ class Interview:
                 self._in_hand.add(proposal.item.path)
         return group
 
-    def _ask_about_changed(self, orders: Sequence[Order]) -> None:
+    def _ask_about_changed(self, orders: Sequence[Filing]) -> None:
         """The answer was about the file as it was then."""
         paths = (order.item.path for order in orders if isinstance(order.error, Busy))
         if changed := [item for item in map(Item.find, paths) if item]:
@@ -155,7 +155,7 @@ class Interview:
                 "  Nothing was moved here yet. `auto-sorter undo` takes back earlier moves."
             )
             return
-        moves = self._sorter.store.ledger.moves(
+        moves = self._sorter.store.database.moves(
             "batch = (SELECT batch FROM moves WHERE id = ?)", self._tally.done[-1].move
         )
         orders = self._sorter.undo_moves(moves)

@@ -7,7 +7,7 @@ from typing import Any
 
 from auto_sorter.cli.output import counted, moment_text, percent, place_label
 from auto_sorter.files.paths import shorten
-from auto_sorter.knowledge.ledger import MoveRecord
+from auto_sorter.storage.database.core import MoveRecord
 
 _BARS = "▁▂▃▄▅▆▇█"
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")

@@ -12,10 +12,10 @@ from auto_sorter.cli.keyboard import Keyboard
 from auto_sorter.cli.tally import Tally
 from auto_sorter.errors import SorterError
 from auto_sorter.files.paths import shorten
-from auto_sorter.filing.teacher import Reply
+from auto_sorter.filing.feedback import Reply
 from auto_sorter.filing.undo import find_moved
-from auto_sorter.knowledge.ledger import MoveRecord
-from auto_sorter.sorter import Sorter
+from auto_sorter.sorter.core import Sorter
+from auto_sorter.storage.database.core import MoveRecord
 
 PAGE_MOVES = 20
 _QUESTION = "y all are right · 1-5 these are · 3 FOLDER correct · u 3 undo · s skip ▸ "

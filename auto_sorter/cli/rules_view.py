@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 from auto_sorter.cli import output
 from auto_sorter.cli.glance import sense_problems
-from auto_sorter.knowledge import document, jsontext
-from auto_sorter.knowledge.rules import parse_rule
-from auto_sorter.knowledge.shadows import never_winning
+from auto_sorter.rules import document, jsontext
+from auto_sorter.rules.checks import never_winning
+from auto_sorter.rules.rule import parse_rule
 
 if TYPE_CHECKING:
-    from auto_sorter.knowledge.store import Store
+    from auto_sorter.storage.store import Store
 
 Problems = list[tuple[int, str]]
 _TITLES = {"user": "Your rules", "learned": "Learned", "starter": "Starter rules"}
@@ -40,16 +40,16 @@ def review_file(path: str) -> tuple[int, Problems, Problems]:
 
 def listed(store: "Store") -> list[dict[str, Any]]:
     """Each rule as written, with its confidence today and its record."""
-    from auto_sorter.filing.advisor import faded_confidence
-    from auto_sorter.filing.insights import Insights, Record
+    from auto_sorter.filing.proposing import faded_confidence
+    from auto_sorter.filing.reports import Record, Reports
 
-    records = Insights(store).records()
+    records = Reports(store).records()
     return [
         rule.raw
         | {"condition": rule.text, "mode": rule.mode, "source": rule.source or "user"}
         | {"confidence": round(faded_confidence(rule, store), 4)}
         | records.get(rule.key, Record(0, 0, 0))._asdict()
-        for rule in map(parse_rule, store.rulebook.document.raw_rules)
+        for rule in map(parse_rule, store.rules_file.document.raw_rules)
     ]
 
 

@@ -13,16 +13,16 @@ from auto_sorter.errors import SorterError
 from auto_sorter.files import ready
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import is_within
-from auto_sorter.filing.mover import Order
+from auto_sorter.filing.mover import Filing
 from auto_sorter.filing.proposal import Proposal
-from auto_sorter.knowledge.ledger import Marks
-from auto_sorter.knowledge.settings import Watched, user_home
-from auto_sorter.sorter import Sorter, item_at, order_for
+from auto_sorter.rules.settings import Watched, user_home
+from auto_sorter.sorter.core import Sorter, filing_for, item_at
+from auto_sorter.storage.database.core import Marks
 
 
 @dataclass
 class Plan:
-    orders: list[Order]
+    orders: list[Filing]
     questions: list[Proposal]
 
 
@@ -74,17 +74,17 @@ class SortingRun:
         return [item], {item.path} if ready.is_partial(item.name) or ready.is_held(item) else set()
 
     def _make_plan(self, items: Sequence[Item], *, explain: bool) -> Plan:
-        advisor, plan = self._sorter.advisor(), Plan([], [])
-        learned = explain or self._take_from is not None or advisor.could_earn()
+        proposer, plan = self._sorter.proposer(), Plan([], [])
+        learned = explain or self._take_from is not None or proposer.could_earn()
         with output.progress("Looking") as advance:
             for done, proposal in enumerate(
-                advisor.propose(items, thorough=False, learned=learned), 1
+                proposer.propose(items, thorough=False, learned=learned), 1
             ):
                 advance(done, len(items))
                 if proposal.is_in_place:
                     continue
                 if proposal.automatic or self._is_taken(proposal):
-                    plan.orders.append(order_for(proposal))
+                    plan.orders.append(filing_for(proposal))
                 else:
                     plan.questions.append(proposal)
         return plan
@@ -165,7 +165,7 @@ class SortingRun:
         rest = [
             item for item in self._found if item.path not in done and os.path.lexists(item.path)
         ]
-        marks = Marks(self._sorter.store.ledger, rest)
+        marks = Marks(self._sorter.store.database, rest)
         return [item.path for item in rest if "left" not in marks.of(item)]
 
     def as_data(self, *, is_dry_run: bool) -> dict[str, object]:

@@ -9,12 +9,12 @@ from auto_sorter.cli import output
 from auto_sorter.cli.output import place_label
 from auto_sorter.files.item import Gone
 from auto_sorter.files.move import Busy
-from auto_sorter.filing.mover import Order
+from auto_sorter.filing.mover import Filing
 
 LISTED_FILES = 10  # More than this many are told by folder.
 
 
-def where(order: Order, root: str) -> str:
+def where(order: Filing, root: str) -> str:
     is_renamed = os.path.basename(order.target) != order.item.name
     return place_label(order.target if is_renamed else order.folder, order.is_trash, root)
 
@@ -23,15 +23,15 @@ class Tally:
     def __init__(self, root: str, *, quiet: bool = False) -> None:
         self._root = root
         self._quiet = quiet
-        self.done: list[Order] = []
+        self.done: list[Filing] = []
         self.errors: list[str] = []
 
     @contextlib.contextmanager
-    def moving(self, total: int, verb: str = "Moved") -> Iterator[Callable[[Order], None]]:
+    def moving(self, total: int, verb: str = "Moved") -> Iterator[Callable[[Filing], None]]:
         """Shows progress. If the block is cut short, what it did until then is told."""
-        begun: list[Order] = []
+        begun: list[Filing] = []
 
-        def on_each(order: Order) -> None:
+        def on_each(order: Filing) -> None:
             begun.append(order)
             advance(len(begun), total)
 
@@ -42,7 +42,7 @@ class Tally:
             self.add(begun, verb)
             raise
 
-    def add(self, orders: Sequence[Order], verb: str = "Moved") -> None:
+    def add(self, orders: Sequence[Filing], verb: str = "Moved") -> None:
         done = [order for order in orders if order.is_done]
         self.done += done
         if not self._quiet:
@@ -54,7 +54,7 @@ class Tally:
             output.warn(f"{len(failed) - LISTED_FILES:,} more could not be moved either.")
         self.errors += (str(error) for error in failed if not isinstance(error, Gone | Busy))
 
-    def _lines(self, done: list[Order], verb: str) -> list[str]:
+    def _lines(self, done: list[Filing], verb: str) -> list[str]:
         if len(done) <= LISTED_FILES:
             return [f"{verb} {order.item.name} → {where(order, self._root)}" for order in done]
         folders = collections.Counter((order.folder, order.is_trash) for order in done)

@@ -16,9 +16,9 @@ from auto_sorter.daemon.monitor import Monitor
 from auto_sorter.errors import SorterError
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
-from auto_sorter.filing.mover import Order
+from auto_sorter.filing.mover import Filing
 from auto_sorter.filing.proposal import Proposal
-from auto_sorter.sorter import Sorter
+from auto_sorter.sorter.core import Sorter
 
 
 class Watch:
@@ -117,7 +117,7 @@ class Watch:
         when = f"{seconds / 60:.0f} minutes" if seconds >= 120 else f"{seconds:.0f} seconds"
         output.say(f"{what} in {when}.", dim=True)
 
-    def filed(self, orders: Sequence[Order]) -> None:
+    def filed(self, orders: Sequence[Filing]) -> None:
         self.tally.add(orders, "Filed")
 
     def note(self, message: str) -> None:

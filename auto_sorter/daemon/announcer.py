@@ -12,11 +12,11 @@ from auto_sorter.daemon.notifications import Notifier
 from auto_sorter.errors import SorterError
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
-from auto_sorter.filing.mover import Order
+from auto_sorter.filing.feedback import Reply
+from auto_sorter.filing.mover import Filing
 from auto_sorter.filing.proposal import Proposal
-from auto_sorter.filing.teacher import Reply
-from auto_sorter.knowledge.ledger import Marks
-from auto_sorter.sorter import Sorter
+from auto_sorter.sorter.core import Sorter
+from auto_sorter.storage.database.core import Marks
 
 BURST_FILES = 3  # More than this many, close together, get one summary.
 _BURST_GAP_SECONDS = 10.0
@@ -46,7 +46,7 @@ class Announcer:
         self._burst_folders: dict[str, None] = {}
 
     def ask(self, items: Sequence[Item], *, is_backlog: bool) -> None:
-        marks = Marks(self._sorter.store.ledger, items)
+        marks = Marks(self._sorter.store.database, items)
         for item in () if is_backlog else items:
             log.info("Waits for an answer: %s", shorten(item.path))
             if not marks.of(item):  # The user knows of a file that they took back.
@@ -63,7 +63,7 @@ class Announcer:
         self.withdraw([proposal.item for proposal in proposals])
         log.info("To be filed after %.0f s: %d", seconds, len(proposals))
 
-    def filed(self, orders: Sequence[Order]) -> None:
+    def filed(self, orders: Sequence[Filing]) -> None:
         for order in orders:
             log.info("Filed %s as %s", shorten(order.item.path), shorten(order.target))
         self._moves += ((order.move, order.target) for order in orders)
@@ -107,7 +107,7 @@ class Announcer:
                 self._notifier.withdraw(self._shown.pop())
             self._send(f"{self._burst_questions:,} new files wait", _ANSWER_THERE, {}, "questions")
             return
-        for proposal in self._sorter.advisor().propose(items, thorough=True):
+        for proposal in self._sorter.proposer().propose(items, thorough=True):
             self._announce_question(proposal)
 
     def _announce_question(self, proposal: Proposal) -> None:
@@ -137,12 +137,12 @@ class Announcer:
         folders = [shorten(folder, root) for folder in self._burst_folders]
         where = ", ".join(folders[:3]) + "…" * (len(folders) > 3)
         undo = self._button(
-            lambda: self._sorter.undo_moves(self._sorter.store.ledger.moves_among(numbers, "1"))
+            lambda: self._sorter.undo_moves(self._sorter.store.database.moves_among(numbers, "1"))
         )
         # One notification for the whole burst, which grows as it goes on.
         self._send(f"Filed {what}", f"In {where}", {"Undo": undo}, f"moves {numbers[0]}")
 
-    def _button(self, action: Callable[[], Sequence[Order]]) -> Callable[[], None]:
+    def _button(self, action: Callable[[], Sequence[Filing]]) -> Callable[[], None]:
         def act() -> None:
             self._end_burst()
             try:

@@ -11,10 +11,10 @@ from auto_sorter.files import drives, ready
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
 from auto_sorter.files.system import birth_ns
-from auto_sorter.knowledge import events
-from auto_sorter.knowledge.ledger import Marks
-from auto_sorter.knowledge.settings import Watched
-from auto_sorter.sorter import Sorter
+from auto_sorter.rules.settings import Watched
+from auto_sorter.sorter.core import Sorter
+from auto_sorter.storage import events
+from auto_sorter.storage.database.core import Marks
 
 FINISHED_DOWNLOAD_SECONDS = 0.15
 _RECHECK_SECONDS = 0.5
@@ -126,7 +126,7 @@ class Arrivals:
         return Entry(item, changed, changed, changed + ready.QUIET_SECONDS)
 
     def _backlog_among(self, items: list[Item]) -> list[Item]:
-        marks = Marks(self._sorter.store.ledger, items)
+        marks = Marks(self._sorter.store.database, items)
         backlog = [item for item in items if "backlog" in marks.of(item)]
         for item in backlog:
             self.entries[item.path].is_backlog = True
@@ -137,18 +137,18 @@ class Arrivals:
         """What lies in a folder before it is first watched is never moved unasked."""
         store, (path, recursive, _) = self._sorter.store, self.watched
         place = events.Place("tree" if recursive else "inbox", path)
-        if drive := drives.absent_drive(path, store.ledger.places("drive")):
+        if drive := drives.absent_drive(path, store.database.places("drive")):
             raise SorterError(
                 f"Cannot watch {shorten(path)}. Plug in the drive at {shorten(drive)}."
             )
-        if path in store.ledger.places(place.kind):
+        if path in store.database.places(place.kind):
             return
         try:
             items, _ = ready.list_inbox(path, recursive)
         except OSError as error:
             raise SorterError.from_os(f"Cannot read {shorten(path)}", error) from error
         with store.locked():
-            if path not in store.ledger.places(place.kind):
+            if path not in store.database.places(place.kind):
                 marks = (events.Mark("backlog", i.path, i.stamp, birth_ns(i.path)) for i in items)
                 store.record([*marks, place])
 

@@ -14,8 +14,8 @@ from auto_sorter.daemon.notifications import Notifier
 from auto_sorter.errors import SorterError
 from auto_sorter.files.paths import printable
 from auto_sorter.files.system import open_private
-from auto_sorter.knowledge.home import Home
-from auto_sorter.sorter import Sorter
+from auto_sorter.sorter.core import Sorter
+from auto_sorter.storage.home import Home
 
 LOG_BYTES = 2**20
 LOG_BACKUPS = 3

@@ -12,7 +12,7 @@ from auto_sorter.errors import SorterError
 from auto_sorter.files.lock import Lock
 from auto_sorter.files.paths import shorten
 from auto_sorter.files.system import open_private
-from auto_sorter.knowledge.home import Home, drafting, read_bytes
+from auto_sorter.storage.home import Home, drafting, read_bytes
 
 STOP, PAUSED = "stop", "paused"
 _START_SECONDS = 120

@@ -13,12 +13,12 @@ from auto_sorter.files.item import Item, Stamp
 from auto_sorter.files.paths import shorten
 from auto_sorter.files.system import birth_ns
 from auto_sorter.files.tree import files_in
-from auto_sorter.filing.teacher import Reply
-from auto_sorter.knowledge import events
-from auto_sorter.knowledge.home import read_bytes
-from auto_sorter.knowledge.ledger import MoveRecord, below, blob
-from auto_sorter.knowledge.quantities import DAY_SECONDS
-from auto_sorter.sorter import Sorter
+from auto_sorter.filing.feedback import Reply
+from auto_sorter.rules.quantities import DAY_SECONDS
+from auto_sorter.sorter.core import Sorter
+from auto_sorter.storage import events
+from auto_sorter.storage.database.core import MoveRecord, below, blob
+from auto_sorter.storage.home import read_bytes
 
 CORRECTION_DAYS = 30  # Moving a file later than this is tidying up, not a correction.
 _COARSEST_TICK_SECONDS = 2
@@ -61,7 +61,7 @@ class Drags:
         # Some slack, as a departure is heard of only after it has happened.
         self._since, self._since_event = time.time() - 60, self._store.last_event()
         if departed:
-            for move in self._store.ledger.moves("id > ? AND state != 'failed'", since_event):
+            for move in self._store.database.moves("id > ? AND state != 'failed'", since_event):
                 departed.pop(move.source, None)
         told = self._learn_from_departed(departed, since) if departed else []
         strayed = self._strayed()
@@ -75,15 +75,15 @@ class Drags:
         told: list[str] = []
         for folder, found in by_folder.items():
             with self._sorter.writing():
-                items = [item for item in found if not self._store.ledger.filing_of(item)]
-                proposals = list(self._sorter.advisor().propose(items, thorough=True))
+                items = [item for item in found if not self._store.database.filing_of(item)]
+                proposals = list(self._sorter.proposer().propose(items, thorough=True))
                 orders = self._sorter.answer(proposals, folder, Reply("dragged"))
             told += (f"Learned from your move of {shorten(o.target)}" for o in orders if o.is_done)
         return told
 
     def _strayed(self) -> list[MoveRecord]:
         """Recent moves whose files are no longer where they were put."""
-        ledger = self._store.ledger
+        database = self._store.database
         recent = self._store.clock() - CORRECTION_DAYS * DAY_SECONDS
         missing: list[int] = []
         for folder in self._folders_to_check(recent):
@@ -95,17 +95,17 @@ class Drags:
                 modified, names = 0, set()
             except OSError:
                 continue
-            if modified != known and not drives.absent_drive(folder, ledger.places("drive")):
+            if modified != known and not drives.absent_drive(folder, database.places("drive")):
                 self._folder_times[folder] = modified
                 query = "SELECT path, move FROM filed WHERE move AND path BETWEEN ? AND ?"
-                for path, move in ledger.rows(query, *below(folder)):
+                for path, move in database.rows(query, *below(folder)):
                     parent, _, name = path.rpartition(os.sep)
                     missing += [move] if parent == folder and name not in names else []
         if not missing:
             return []
         with self._sorter.writing():  # A renamed folder is no correction, and neither is an undo.
             self._sorter.folders.look()
-            moves = ledger.moves_among(missing, "state = 'done'")
+            moves = database.moves_among(missing, "state = 'done'")
             return [
                 move for move in moves if move.time > recent and not os.path.lexists(move.target)
             ]
@@ -114,7 +114,7 @@ class Drags:
         """All after a change. Otherwise the latest few, and some of the others in turn."""
         if self._folders_at_event != self._since_event:
             self._folders_at_event = self._since_event
-            rows = self._store.ledger.rows(
+            rows = self._store.database.rows(
                 """SELECT target FROM moves WHERE state = 'done' AND NOT trash AND NOT undoes
                    AND time > ? ORDER BY id DESC""",
                 recent,
@@ -134,7 +134,7 @@ class Drags:
             batch: list[events.Event] = []
             for move in moves:
                 item, chosen = found.get(move.target), os.path.dirname(move.target)
-                if not self._store.ledger.filed(
+                if not self._store.database.filed(
                     "path = ? AND move = ?", blob(move.target), move.id
                 ):
                     continue  # Another process has moved it on meanwhile.
@@ -159,7 +159,7 @@ class Drags:
         settings, since = self._store.settings, since - _COARSEST_TICK_SECONDS
         by_inode = {stamp.inode: path for path, stamp in wanted.items()}
         by_name = {(os.path.basename(path), stamp.size): path for path, stamp in wanted.items()}
-        known = [*settings.learn_from, *self._store.ledger.places("folder")]
+        known = [*settings.learn_from, *self._store.database.places("folder")]
         found: dict[str, Item] = {}
         for roots in ([*known, *(watched.path for watched in settings.watch)], [settings.root]):
             for folder, status in self._sorter.folders.walk(roots).items():
@@ -184,5 +184,5 @@ class Drags:
         return (
             is_alike
             and item.touched >= since
-            and not self._store.ledger.has_filed(item.path, item.stamp)
+            and not self._store.database.has_filed(item.path, item.stamp)
         )

@@ -15,12 +15,12 @@ from auto_sorter.errors import SorterError, plain_errors
 from auto_sorter.files.item import Gone, Item
 from auto_sorter.files.move import Busy
 from auto_sorter.files.system import release_memory
-from auto_sorter.filing.mover import Order
+from auto_sorter.filing.mover import Filing
 from auto_sorter.filing.proposal import Proposal
-from auto_sorter.knowledge.ledger import Marks
-from auto_sorter.knowledge.settings import Watched
-from auto_sorter.knowledge.subject import Subject
-from auto_sorter.sorter import Sorter, order_for
+from auto_sorter.rules.file_view import FileView
+from auto_sorter.rules.settings import Watched
+from auto_sorter.sorter.core import Sorter, filing_for
+from auto_sorter.storage.database.core import Marks
 
 HEARTBEAT_SECONDS = 3.0
 RESCAN_SECONDS = 300.0
@@ -35,7 +35,7 @@ class Listener(Protocol):
     def ask(self, items: Sequence[Item], *, is_backlog: bool) -> None: ...
     def withdraw(self, items: Sequence[Item]) -> None: ...
     def scheduled(self, proposals: Sequence[Proposal], seconds: float) -> None: ...
-    def filed(self, orders: Sequence[Order]) -> None: ...
+    def filed(self, orders: Sequence[Filing]) -> None: ...
     def note(self, message: str) -> None: ...
     def problem(self, message: str) -> None: ...
 
@@ -141,7 +141,7 @@ class Monitor:
 
     def _follow_rules(self) -> None:
         self._sorter.refresh()
-        document = self._sorter.store.rulebook.document
+        document = self._sorter.store.rules_file.document
         if document is self._document:
             return
         self._document = document
@@ -178,8 +178,8 @@ class Monitor:
         items, delay = [entry.item for entry in entries], sorter.store.settings.auto_delay_seconds
         for entry in entries:  # If this batch fails, it must not stand in the way of the next.
             entry.due = now + RETRY_SECONDS[-1]
-        advisor, marks = sorter.advisor(), Marks(sorter.store.ledger, items)
-        proposals = advisor.propose(items, thorough=False, learned=advisor.could_earn())
+        proposer, marks = sorter.proposer(), Marks(sorter.store.database, items)
+        proposals = proposer.propose(items, thorough=False, learned=proposer.could_earn())
         questions, scheduled, due = [], [], []
         for entry, proposal in zip(entries, proposals, strict=True):
             entry.due = self._next_turn(entry.item)
@@ -193,7 +193,7 @@ class Monitor:
                 scheduled += [] if entry.is_scheduled else [proposal]
                 entry.due, entry.is_scheduled, entry.is_asked = entry.changed + delay, True, False
             elif may_move and proposal.automatic:
-                due.append((entry, order_for(proposal)))
+                due.append((entry, filing_for(proposal)))
             elif self._awaits_origin(entry, now):
                 entry.due = now + 1
             elif not entry.is_asked:
@@ -208,8 +208,8 @@ class Monitor:
 
     def _next_turn(self, item: Item) -> float:
         """Age rules come due with no event."""
-        subject = Subject(item, self._sorter.senses, time.time())
-        turn = self._sorter.store.rulebook.document.index.next_turn(subject)
+        subject = FileView(item, self._sorter.reader, time.time())
+        turn = self._sorter.store.rules_file.document.index.next_turn(subject)
         return math.inf if turn is None else turn + 0.01
 
     def _awaits_origin(self, entry: Entry, now: float) -> bool:
@@ -217,12 +217,14 @@ class Monitor:
         store = self._sorter.store
         if not store.settings.browser_history or now - entry.changed > ORIGIN_WAIT_SECONDS:
             return False
-        parts = (part for rule in store.rulebook.document.rules for part in rule.condition.parts())
-        return any(part.type == "origin" for part in parts) and not self._sorter.senses.origin(
+        parts = (
+            part for rule in store.rules_file.document.rules for part in rule.condition.parts()
+        )
+        return any(part.type == "origin" for part in parts) and not self._sorter.reader.origin(
             entry.item
         )
 
-    def _file(self, inbox: Arrivals, due: list[tuple[Entry, Order]]) -> None:
+    def _file(self, inbox: Arrivals, due: list[tuple[Entry, Filing]]) -> None:
         for entry, _ in due:
             entry.due = time.time() + HEARTBEAT_SECONDS
         if not self._acts():

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 
 from auto_sorter.files.item import Item
 from auto_sorter.files.move import same_bytes
-from auto_sorter.knowledge.ledger import Ledger, blob
 from auto_sorter.senses.names import split_name
+from auto_sorter.storage.database.core import Database, blob
 
 _SAMPLE_BYTES = 8192
 _MOST_COMPARISONS = 50
@@ -24,12 +24,12 @@ def unnumbered(name: str) -> str:
     return _COPY_SUFFIX.sub("", stem) + ending
 
 
-def find_original(item: Item, ledger: Ledger) -> str | None:
+def find_original(item: Item, database: Database) -> str | None:
     """A filed file with the same bytes, or the neighbour that this one is a numbered copy of."""
     if item.is_folder or not item.stamp.size:
         return None
     neighbour = os.path.join(os.path.dirname(item.path), unnumbered(item.name))
-    paths = (*_filed_alike(item, ledger), neighbour)
+    paths = (*_filed_alike(item, database), neighbour)
     return next((path for path in paths if is_copy_of(item, path)), None)
 
 
@@ -45,27 +45,27 @@ def is_copy_of(item: Item, path: str) -> bool:
         return False
 
 
-def sample_crowded(ledger: Ledger, sizes: Iterable[int]) -> None:
+def sample_crowded(database: Database, sizes: Iterable[int]) -> None:
     """Where many filed files share a size, as raw photos do, spare a proposal reading them all."""
-    _sample_filed(ledger, sizes, _CROWD)
+    _sample_filed(database, sizes, _CROWD)
 
 
-def _filed_alike(item: Item, ledger: Ledger) -> list[str]:
+def _filed_alike(item: Item, database: Database) -> list[str]:
     """A filed file is sampled only when another of its size turns up, and then only once."""
     size = item.stamp.size
-    if not ledger.value("SELECT 1 FROM filed WHERE size = ? LIMIT 1", size):
+    if not database.value("SELECT 1 FROM filed WHERE size = ? LIMIT 1", size):
         return []
-    _sample_filed(ledger, [size], 1)
+    _sample_filed(database, [size], 1)
     condition = "size = ? AND digest = ? LIMIT ?"
-    return [f.path for f in ledger.filed(condition, size, _sample(item.path), _MOST_COMPARISONS)]
+    return [f.path for f in database.filed(condition, size, _sample(item.path), _MOST_COMPARISONS)]
 
 
-def _sample_filed(ledger: Ledger, sizes: Iterable[int], at_least: int) -> None:
-    groups = (ledger.filed("size = ? AND digest IS NULL", size) for size in sizes)
+def _sample_filed(database: Database, sizes: Iterable[int], at_least: int) -> None:
+    groups = (database.filed("size = ? AND digest IS NULL", size) for size in sizes)
     paths = [filed.path for group in groups if len(group) >= at_least for filed in group]
     if samples := [(_sample(path), blob(path)) for path in paths]:
-        with contextlib.suppress(sqlite3.OperationalError), ledger.db:
-            ledger.db.executemany("UPDATE filed SET digest = ? WHERE path = ?", samples)
+        with contextlib.suppress(sqlite3.OperationalError), database.db:
+            database.db.executemany("UPDATE filed SET digest = ? WHERE path = ?", samples)
 
 
 def _sample(path: str) -> int:

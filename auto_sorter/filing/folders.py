@@ -10,10 +10,10 @@ from auto_sorter.files import drives
 from auto_sorter.files.item import Stamp
 from auto_sorter.files.paths import ancestors
 from auto_sorter.files.tree import FolderTree
-from auto_sorter.knowledge import events
-from auto_sorter.knowledge.home import read_bytes
-from auto_sorter.knowledge.ledger import below, blob
-from auto_sorter.knowledge.store import Store
+from auto_sorter.storage import events
+from auto_sorter.storage.database.core import below, blob
+from auto_sorter.storage.home import read_bytes
+from auto_sorter.storage.store import Store
 
 if TYPE_CHECKING:
     from auto_sorter.learner.learner import Learner
@@ -64,7 +64,7 @@ class Folders:
         before = self.existing
         if look_again or time.monotonic() >= self._fresh_until:
             self.look()
-        learner = self._store.mind().learner
+        learner = self._store.learned().learner
         if learner is not self._told or self.existing is not before or look_again:
             learner.set_folders(self.existing)
             self._told = learner
@@ -74,10 +74,10 @@ class Folders:
         started, settings = time.monotonic(), self._store.settings
         found = set(self.walk(settings.learn_from))
         found -= {settings.root, *(watched.path for watched in settings.watch)}
-        known = self._store.ledger.places("folder")
+        known = self._store.database.places("folder")
         missing = {path for path in known.keys() - found if not os.path.isdir(path)}
         if missing:
-            mounts = self._store.ledger.places("drive")
+            mounts = self._store.database.places("drive")
             # Files for an unplugged drive should wait, not go to the second-best folder.
             missing = {path for path in missing if not drives.absent_drive(path, mounts)}
             found |= self._follow_renames({path: known[path] for path in missing if known[path]})
@@ -100,7 +100,7 @@ class Folders:
             if not is_ours:
                 return set()
             self._store.refresh()
-            still_known = self._store.ledger.places("folder")
+            still_known = self._store.database.places("folder")
             renames = {
                 old: by_inode[inode]
                 for old, inode in missing.items()
@@ -119,14 +119,14 @@ class Folders:
 
     def _holds_same_files(self, old: str, new: str) -> bool:
         """An inode alone proves nothing: a new folder often gets that of a deleted one."""
-        filed = self._store.ledger.filed("path BETWEEN ? AND ? LIMIT 200", *below(old))
+        filed = self._store.database.filed("path BETWEEN ? AND ? LIMIT 200", *below(old))
         return any(os.path.lexists(new + sighting.path[len(old) :]) for sighting in filed)
 
 
 def new_places(store: Store, folders: Iterable[str], *, in_use: bool = True) -> list[events.Event]:
     """Events that note folders by their inodes, and the drives that they are on."""
     found: list[events.Event] = []
-    mounts = set(store.ledger.places("drive"))
+    mounts = set(store.database.places("drive"))
     for folder in folders:
         if in_use:
             try:
@@ -134,7 +134,7 @@ def new_places(store: Store, folders: Iterable[str], *, in_use: bool = True) -> 
             except OSError:
                 continue
             query = "SELECT inode FROM places WHERE kind = 'folder' AND path = ?"
-            if store.ledger.value(query, blob(folder)) == inode:
+            if store.database.value(query, blob(folder)) == inode:
                 continue
             found.append(events.Place("folder", folder, inode))
         if (mount := drives.mount_point(folder)) and mount not in mounts:

@@ -8,12 +8,14 @@ from auto_sorter.errors import SorterError
 from auto_sorter.files.item import Stamp
 from auto_sorter.files.paths import absolute, canonical, shorten
 from auto_sorter.filing.folders import new_places
-from auto_sorter.filing.study import TRAINED_FILES
-from auto_sorter.knowledge import events, jsontext, organize, simple_form
-from auto_sorter.knowledge.document import MAX_RULES, Document
-from auto_sorter.knowledge.rules import BadRule, Raw, parse_rule, rule_key, source_of
-from auto_sorter.knowledge.store import Store
+from auto_sorter.filing.learning import TRAINED_FILES
+from auto_sorter.importers import organize, sorter_knowledge
+from auto_sorter.rules import jsontext
+from auto_sorter.rules.document import MAX_RULES, Document
+from auto_sorter.rules.rule import BadRule, Raw, parse_rule, rule_key, source_of
 from auto_sorter.senses.content import Content
+from auto_sorter.storage import events
+from auto_sorter.storage.store import Store
 
 _WARNING = "warning: "
 
@@ -27,12 +29,12 @@ class Imported(NamedTuple):
 
 def import_file(store: Store, path: str) -> Imported:
     text = jsontext.decode(jsontext.read_limited(path), path)
-    feedback: list[simple_form.Feedback] = []
+    feedback: list[sorter_knowledge.Feedback] = []
     if path.lower().endswith(".json"):
         raw, _ = jsontext.parse(text, path)
         if not isinstance(raw, dict) or not raw.keys() & {"rules", "feedback_history"}:
             raise SorterError(f'{shorten(path)} has no "rules". Give a sorter_knowledge.json.')
-        converted, feedback, remarks = simple_form.convert(raw)
+        converted, feedback, remarks = sorter_knowledge.convert(raw)
     else:
         converted, remarks = organize.convert(text)
     skipped = [remark for remark in remarks if not remark.startswith(_WARNING)]
@@ -57,16 +59,16 @@ def import_file(store: Store, path: str) -> Imported:
             raise SorterError(f"That would make over {MAX_RULES:,} rules. Import fewer.")
         return document.changed(rules=own + added + others)
 
-    store.rulebook.update(with_imported)
+    store.rules_file.update(with_imported)
     answers = _record_feedback(store, feedback)
     return Imported(len(added), answers, skipped, warnings)
 
 
-def _record_feedback(store: Store, feedback: Sequence[simple_form.Feedback]) -> int:
+def _record_feedback(store: Store, feedback: Sequence[sorter_knowledge.Feedback]) -> int:
     """It teaches, but earns no autonomy: those proposals were another program's."""
     from auto_sorter.learner.features import extract
 
-    known = {path for (path,) in store.ledger.rows("SELECT path FROM lessons")}
+    known = {path for (path,) in store.database.rows("SELECT path FROM lessons")}
     lessons: list[events.Answer | events.Example] = []
     for number, entry in enumerate(feedback):
         label, when = (

@@ -8,10 +8,10 @@ from auto_sorter.errors import SorterError
 from auto_sorter.files import ready
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import is_within, shorten
-from auto_sorter.knowledge.document import Document
-from auto_sorter.knowledge.ledger import Ledger, Marks, below
-from auto_sorter.knowledge.quantities import DAY_SECONDS
-from auto_sorter.knowledge.settings import Watched
+from auto_sorter.rules.document import Document
+from auto_sorter.rules.quantities import DAY_SECONDS
+from auto_sorter.rules.settings import Watched
+from auto_sorter.storage.database.core import Database, Marks, below
 
 
 class Waiting(NamedTuple):
@@ -20,10 +20,10 @@ class Waiting(NamedTuple):
 
 
 class Inboxes:
-    def __init__(self, home: str, document: Document, ledger: Ledger) -> None:
+    def __init__(self, home: str, document: Document, database: Database) -> None:
         self._home = home
         self._document = document
-        self._ledger = ledger
+        self._database = database
 
     def waiting(self, inbox: Watched) -> Waiting:
         if inbox.path == self._home:
@@ -36,8 +36,8 @@ class Inboxes:
             raise SorterError.from_os(f"Cannot read {shorten(inbox.path)}", error) from error
         if not items:
             return Waiting([], held)
-        ignore, marks = self._document.settings.ignore, Marks(self._ledger, items)
-        filed = self._ledger.filed("path BETWEEN ? AND ?", *below(inbox.path))
+        ignore, marks = self._document.settings.ignore, Marks(self._database, items)
+        filed = self._database.filed("path BETWEEN ? AND ?", *below(inbox.path))
         placed = {sighting.path: sighting for sighting in filed}
         items = [
             item
@@ -70,7 +70,9 @@ class Inboxes:
         destinations = [rule.destination for rule in self._document.rules if rule.mode != "never"]
         places = {d.fixed(settings.root) for d in (*destinations, settings.fallback) if d}
         places |= {self._home, settings.root, *settings.learn_from, *map(os.path.dirname, placed)}
-        places |= {watched.path for watched in settings.watch} | set(self._ledger.places("folder"))
+        places |= {watched.path for watched in settings.watch} | set(
+            self._database.places("folder")
+        )
         inside = {place for place in places if place != inbox and is_within(place, inbox)}
         prefixes = tuple(os.path.join(place, "") for place in inside)
         return [
@@ -82,7 +84,7 @@ class Inboxes:
 
     def split_by_age(self, items: Sequence[Item], now: float) -> tuple[list[Item], list[Item]]:
         """Today's arrivals, newest first, and the backlog."""
-        watched, marks = self._ledger.places("inbox"), Marks(self._ledger, items)
+        watched, marks = self._database.places("inbox"), Marks(self._database, items)
         fresh: list[tuple[float, Item]] = []
         old: list[tuple[float, Item]] = []
         for item in items:

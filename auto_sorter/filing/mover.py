@@ -12,9 +12,9 @@ from auto_sorter.files import drives, move, system, trash
 from auto_sorter.files.item import Gone, Item
 from auto_sorter.files.paths import ancestors, free_path, is_within, safe_name, shorten
 from auto_sorter.filing.folders import new_places
-from auto_sorter.knowledge import events
-from auto_sorter.knowledge.ledger import MoveRecord
-from auto_sorter.knowledge.store import Store
+from auto_sorter.storage import events
+from auto_sorter.storage.database.core import MoveRecord
+from auto_sorter.storage.store import Store
 
 MOVES_PER_SYNC = 2000
 _ATTEMPTS_AT_A_NAME = 5
@@ -22,7 +22,7 @@ _BAD_NAME_ERRORS = (errno.ENOENT, errno.EINVAL)  # What FAT and Windows shares s
 
 
 @dataclass(slots=True)
-class Order:
+class Filing:
     item: Item
     folder: str
     name: str
@@ -55,9 +55,9 @@ class Mover:
             self.recover()
             yield
 
-    def plan(self, orders: Sequence[Order]) -> None:
+    def plan(self, orders: Sequence[Filing]) -> None:
         """Give each order its target or its error. Nothing changes on disk."""
-        mounts = self._store.ledger.places("drive")
+        mounts = self._store.database.places("drive")
         problems = {
             folder: _obstacle(folder, mounts) for folder in {order.folder for order in orders}
         }
@@ -75,7 +75,7 @@ class Mover:
                 promised.add(order.target)
 
     def carry_out(
-        self, orders: Sequence[Order], on_each: Callable[[Order], None] | None = None
+        self, orders: Sequence[Filing], on_each: Callable[[Filing], None] | None = None
     ) -> None:
         """Move the files, as one batch for `undo`. Each order ends done or with its error.
 
@@ -93,7 +93,7 @@ class Mover:
                     break
 
     def _attempt(
-        self, orders: Sequence[Order], batch: int, on_each: Callable[[Order], None] | None
+        self, orders: Sequence[Filing], batch: int, on_each: Callable[[Filing], None] | None
     ) -> None:
         self.plan(orders)
         orders = [order for order in orders if order.error is None]
@@ -110,11 +110,11 @@ class Mover:
             # Ctrl-C is handled like a crash at that point. What fails here, the next start does.
             with contextlib.suppress(SorterError, OSError), self.transaction():
                 for order, intent in zip(orders, intents, strict=True):
-                    record = self._store.ledger.move(intent.id)
+                    record = self._store.database.move(intent.id)
                     order.is_done = record is not None and record.state == "done"
             raise
 
-    def _intents(self, orders: Sequence[Order], batch: int) -> list[events.Move]:
+    def _intents(self, orders: Sequence[Filing], batch: int) -> list[events.Move]:
         missing = {
             folder: sum(not os.path.lexists(place) for place in ancestors(folder))
             for folder in {order.folder for order in orders}
@@ -142,7 +142,7 @@ class Mover:
             intents.append(intent)
         return intents
 
-    def _move(self, order: Order, intent: events.Move, made: set[str]) -> None:
+    def _move(self, order: Filing, intent: events.Move, made: set[str]) -> None:
         source, order.move = order.item.path, intent.id
         try:
             if order.folder not in made:
@@ -172,9 +172,9 @@ class Mover:
 
     def recover(self) -> None:
         """Finish or roll back moves that have no result. The caller holds the lock."""
-        ledger = self._store.ledger
-        if pending := ledger.moves("state = 'pending'"):
-            mounts = ledger.places("drive")
+        database = self._store.database
+        if pending := database.moves("state = 'pending'"):
+            mounts = database.places("drive")
             intents, outcomes = [], []
             for intent in map(_as_intent, pending):
                 folders = map(os.path.dirname, (intent.source, intent.target))
@@ -214,7 +214,7 @@ class Mover:
 
     def _taken_back(self, undo: events.Move, moved: events.Moved) -> list[events.Event]:
         found: list[events.Event] = [events.Mark("undone", undo.target, moved.stamp, moved.born_ns)]
-        if undone := self._store.ledger.move(undo.undoes):
+        if undone := self._store.database.move(undo.undoes):
             _clear_up(_as_intent(undone))
             if undone.lesson:
                 found.append(events.Retract(undone.lesson))

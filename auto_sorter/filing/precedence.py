@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from auto_sorter.filing.proposal import Option
-from auto_sorter.knowledge.rules import Rule
+from auto_sorter.rules.rule import Rule
 
 if TYPE_CHECKING:
     from auto_sorter.learner.learner import Guess

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from auto_sorter.files.item import Item
-from auto_sorter.knowledge.rules import Rule
+from auto_sorter.rules.rule import Rule
 
 
 @dataclass(slots=True)

@@ -8,10 +8,10 @@ from auto_sorter.errors import SorterError
 from auto_sorter.files import drives
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
-from auto_sorter.filing.mover import Order
-from auto_sorter.knowledge import events
-from auto_sorter.knowledge.ledger import Ledger, MoveRecord, Sighting
-from auto_sorter.knowledge.store import Store
+from auto_sorter.filing.mover import Filing
+from auto_sorter.storage import events
+from auto_sorter.storage.database.core import Database, MoveRecord, Sighting
+from auto_sorter.storage.store import Store
 
 _LARGEST_DIGESTED_BYTES = 4 * 2**20
 _UNDOABLE = "state = 'done' AND cause != 'undo'"
@@ -28,12 +28,12 @@ def digest_of(item: Item, size: int | None = None) -> str:
     return ""
 
 
-def last_moves(ledger: Ledger, count: int, *, whole_batches: bool) -> list[MoveRecord]:
+def last_moves(database: Database, count: int, *, whole_batches: bool) -> list[MoveRecord]:
     """Newest first."""
     if not whole_batches:
-        return ledger.moves(f"{_UNDOABLE} ORDER BY id DESC LIMIT ?", count)
+        return database.moves(f"{_UNDOABLE} ORDER BY id DESC LIMIT ?", count)
     batches = f"SELECT DISTINCT batch FROM moves WHERE {_UNDOABLE} ORDER BY id DESC LIMIT ?"
-    return ledger.moves(f"{_UNDOABLE} AND batch IN ({batches}) ORDER BY id DESC", count)
+    return database.moves(f"{_UNDOABLE} AND batch IN ({batches}) ORDER BY id DESC", count)
 
 
 def find_moved(move: MoveRecord) -> Item | None:
@@ -45,19 +45,21 @@ def find_moved(move: MoveRecord) -> Item | None:
     return item if move.digest and digest_of(item, move.size) == move.digest else None
 
 
-def orders_to_undo(store: Store, moves: Sequence[MoveRecord]) -> list[Order]:
+def orders_to_undo(store: Store, moves: Sequence[MoveRecord]) -> list[Filing]:
     """One order for each move. One that can never be carried out has its error, and is given up."""
     orders, lost = [], []
     for move in moves:
         folder, name = os.path.split(move.source)
         item = find_moved(move)
         absent = Item(move.target, os.path.basename(move.target), move.stamp, False, 0.0)
-        order = Order(item or absent, folder, name, "undo", undoes=move.id)
+        order = Filing(item or absent, folder, name, "undo", undoes=move.id)
         orders.append(order)
         if item:
             continue
         where = shorten(move.target)
-        if drive := drives.absent_drive(os.path.dirname(move.target), store.ledger.places("drive")):
+        if drive := drives.absent_drive(
+            os.path.dirname(move.target), store.database.places("drive")
+        ):
             order.error = SorterError(
                 f"Cannot reach {where}. Plug in {shorten(drive)} and undo again."
             )

@@ -9,8 +9,8 @@ from auto_sorter.cli import output
 from auto_sorter.cli.context import Function, command, open_sorter, report, wants_json
 
 if TYPE_CHECKING:
-    from auto_sorter.filing.insights import Insights
-    from auto_sorter.sorter import Sorter
+    from auto_sorter.filing.reports import Reports
+    from auto_sorter.sorter.core import Sorter
 
 DAYS = click.FloatRange(0, 10**6)
 _REVIEW_DAYS = 7
@@ -23,11 +23,11 @@ def _scoped(function: Function) -> Function:
     return days(under(function))
 
 
-def _look_back(days: float | None, under: str | None) -> tuple["Sorter", "Insights", str]:
-    from auto_sorter.filing.insights import Insights
+def _look_back(days: float | None, under: str | None) -> tuple["Sorter", "Reports", str]:
+    from auto_sorter.filing.reports import Reports
 
     sorter = open_sorter(last_good_rules=True)
-    insights = Insights(sorter.store, days, sorter.resolve(under) if under else None)
+    insights = Reports(sorter.store, days, sorter.resolve(under) if under else None)
     return sorter, insights, sorter.store.settings.root
 
 
@@ -115,7 +115,7 @@ def patterns(days: float | None, under: str | None) -> None:
 @click.option("--under", metavar="FOLDER", help="Only what is about this folder.")
 def prune(older_than: float, under: str | None) -> None:
     """Archive old history. What was learned from it stays."""
-    from auto_sorter.filing.upkeep import prune
+    from auto_sorter.filing.forgetting import prune
 
     sorter = open_sorter(last_good_rules=True)
     with sorter.writing():

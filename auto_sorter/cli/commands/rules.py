@@ -80,11 +80,11 @@ def forget(what: str, kind: str | None, yes: bool) -> None:
     The history forgets it too, so those moves can no longer be undone. No file is touched.
     """
     from auto_sorter.cli.keyboard import is_terminal
-    from auto_sorter.filing import upkeep
+    from auto_sorter.filing import forgetting
 
     sorter = open_sorter()
     folder, store = sorter.resolve(what), sorter.store
-    is_known = any(is_within(place, folder) for place in store.ledger.places("folder"))
+    is_known = any(is_within(place, folder) for place in store.database.places("folder"))
     kind = kind or ("folder" if is_known or "/" in what or os.sep in what else "word")
     name = shorten(folder, store.settings.root) if kind == "folder" else what.strip()
     if is_terminal() and not yes:
@@ -92,16 +92,16 @@ def forget(what: str, kind: str | None, yes: bool) -> None:
         fail_if(not click.confirm("Go on?"))
     with sorter.writing():
         count = (
-            upkeep.forget_folder(store, folder)
+            forgetting.forget_folder(store, folder)
             if kind == "folder"
-            else upkeep.forget_word(store, name)
+            else forgetting.forget_word(store, name)
         )
     lines = [f'Forgot the {kind} "{name}", learned from {output.counted(count)}.']
     if kind == "folder" and os.path.isdir(folder):
         lines.append('To keep `learn` from reading it again, add it to the setting "exclude".')
     if any(
         name.lower() in str(rule.raw).lower()
-        for rule in store.rulebook.document.rules
+        for rule in store.rules_file.document.rules
         if not rule.source
     ):
         lines.append("Rules of your own still name it; `auto-sorter rules edit` opens them.")

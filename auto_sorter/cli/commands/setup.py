@@ -12,7 +12,7 @@ from auto_sorter.errors import SorterError
 from auto_sorter.files.paths import shorten
 
 if TYPE_CHECKING:
-    from auto_sorter.sorter import Sorter
+    from auto_sorter.sorter.core import Sorter
 
 FOLDER = click.Path(file_okay=False, readable=False)
 _SMALLEST_BACKTEST = 20
@@ -62,7 +62,7 @@ def learn(folders: tuple[str, ...]) -> None:
 
 
 def _study(sorter: "Sorter", folders: Sequence[str], *, quick: bool) -> None:
-    from auto_sorter.filing.study import Study
+    from auto_sorter.filing.learning import Learning
 
     roots = [os.path.realpath(folder) for folder in folders]
     for root in () if folders else sorter.store.settings.learn_from:
@@ -72,7 +72,9 @@ def _study(sorter: "Sorter", folders: Sequence[str], *, quick: bool) -> None:
             output.warn(f"Skipped {shorten(root)}, which is not there.")
     try:
         with output.progress("Learning") as advance:
-            studied = Study(sorter.store, sorter.senses, sorter.folders).run(roots, quick, advance)
+            studied = Learning(sorter.store, sorter.reader, sorter.folders).run(
+                roots, quick, advance
+            )
     except KeyboardInterrupt:
         output.warn("Stopped. `auto-sorter learn` goes on from here.")
         raise click.exceptions.Exit(1) from None
@@ -101,7 +103,7 @@ def _study(sorter: "Sorter", folders: Sequence[str], *, quick: bool) -> None:
 def senses(sense: str | None, switch: str | None, model: str | None) -> None:
     """Show the deeper senses, or turn one on or off."""
     from auto_sorter.cli.glance import SENSES, sense_problems
-    from auto_sorter.knowledge.settings import Settings
+    from auto_sorter.rules.settings import Settings
 
     store = open_sorter().store
     if sense and switch:
@@ -114,7 +116,7 @@ def senses(sense: str | None, switch: str | None, model: str | None) -> None:
             _download(wanted.meaning_model)
         for problem in sense_problems(wanted).values():
             raise SorterError(problem)
-        store.rulebook.update(
+        store.rules_file.update(
             lambda document: document.changed(settings=document.raw_settings | change)
         )
     states = {name: bool(getattr(store.settings, name)) for name in SENSES}

@@ -137,7 +137,7 @@ def undo(count: int, batch: bool) -> None:
     sorter = open_sorter(last_good_rules=True)
     tally = Tally(sorter.store.settings.root, quiet=wants_json())
     with sorter.writing():
-        moves = last_moves(sorter.store.ledger, count, whole_batches=batch)
+        moves = last_moves(sorter.store.database, count, whole_batches=batch)
         with tally.moving(len(moves), "Put back") as on_each:
             orders = sorter.undo_moves(moves, on_each)
     tally.add(orders, "Put back")

@@ -1,0 +1,1 @@
+"""Other programs' rules, turned into ours."""

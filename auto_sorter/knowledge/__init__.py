@@ -1,1 +1,0 @@
-"""What is stored: rules, history and the snapshots that follow from it."""

@@ -1,0 +1,101 @@
+"""What a person's save of rules.json means, given the version that it started from."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from auto_sorter.rules.document import Document
+from auto_sorter.rules.rule import Raw, parse_rule, rule_key, source_of
+
+
+class Line(NamedTuple):
+    """A learned rule, by what it stands for."""
+
+    type: str
+    pattern: str
+    folder: str
+
+    @classmethod
+    def of(cls, raw: Raw, root: str) -> "Line":
+        rule = parse_rule(raw)
+        return cls(rule.condition.type, rule.condition.pattern, rule.destination.fixed(root))
+
+
+class Edit(NamedTuple):
+    merged: Document
+    deleted: list[Line]  # Each no longer speaks for its folder.
+    emptied: set[str]  # Folders whose learned rules were all deleted.
+    restored: list[Line]
+
+
+def merge(
+    saved: Document, base: Document, latest: Document, was_deleted: Callable[[Line], bool]
+) -> Edit:
+    """The save, plus whatever changed between its base and the latest version."""
+    before, now = _by_key(base), _by_key(latest)
+    root = base.settings.root
+    rules, restored, kept = [], [], set()
+    for raw in saved.raw_rules:
+        key = rule_key(raw)
+        old, new = before.get(key), now.get(key)
+        kept.add(key)
+        if source_of(raw) and raw != old:
+            if old is None and _is_plain_learned(raw) and was_deleted(Line.of(raw, root)):
+                restored.append(Line.of(raw, root))
+            else:
+                raw = _adopted(raw)
+        if old is not None and new is not None:
+            rules.append(_three_way(raw, old, new))
+        elif raw != old:
+            rules.append(raw)
+    rules += [raw for key, raw in now.items() if key not in before and key not in kept]
+
+    listed = {key: raw for key, raw in before.items() if source_of(raw) == "learned"}
+    gone = [Line.of(raw, root) for key, raw in listed.items() if key not in kept]
+    added = [Line.of(raw, root) for raw in saved.raw_rules if gone and rule_key(raw) not in before]
+    remaining = [Line.of(raw, root) for key, raw in listed.items() if gone and key in kept]
+    # A line that was rewritten is gone too, but its folder was not given up.
+    rewritten = {line[:2] for line in added}
+    wanted = {line.folder for line in (*remaining, *added)}
+    wanted |= {line.folder for line in gone if line[:2] in rewritten}
+    emptied = {line.folder for line in gone} - wanted
+
+    outline = _three_way(saved.raw, base.raw, latest.raw)
+    settings = _three_way(saved.raw_settings, base.raw_settings, latest.raw_settings)
+    merged = Document(outline).changed(settings=settings, rules=rules)
+    return Edit(merged, [line for line in gone if line.folder not in emptied], emptied, restored)
+
+
+def adopt_foreign(saved: Document, was_learned: Callable[[Line], bool]) -> Document:
+    """A save with no known base deletes nothing. Lines not learned here are the user's."""
+
+    def is_foreign(raw: Raw) -> bool:
+        return source_of(raw) == "learned" and not (
+            _is_plain_learned(raw) and was_learned(Line.of(raw, saved.settings.root))
+        )
+
+    return saved.changed(rules=[_adopted(r) if is_foreign(r) else r for r in saved.raw_rules])
+
+
+def _by_key(document: Document) -> dict[str, Raw]:
+    return {rule_key(raw): raw for raw in document.raw_rules}
+
+
+def _is_plain_learned(raw: Raw) -> bool:
+    written = {"type", "pattern", "destination", "confidence", "seen", "source"}
+    return source_of(raw) == "learned" and raw.keys() <= written
+
+
+def _adopted(raw: Raw) -> Raw:
+    return {key: value for key, value in raw.items() if key != "source"}
+
+
+def _three_way(saved: Raw, base: Raw, latest: Raw) -> Raw:
+    """Key by key: the person's value where they changed it, else the latest."""
+    absent: Any = object()
+    merged = {}
+    for key in saved | latest:
+        theirs = saved.get(key, absent)
+        value = latest.get(key, absent) if theirs == base.get(key, absent) else theirs
+        if value is not absent:
+            merged[key] = value
+    return merged

@@ -1,0 +1,1 @@
+"""The only door for the commands, the daemon and other programs."""

@@ -1,0 +1,1 @@
+"""The SQLite view of the history. All SQL is in this package."""

@@ -1,0 +1,106 @@
+import json
+import subprocess
+import sys
+import threading
+from contextlib import closing
+
+import pytest
+from support import samples
+from support.desktop import desktop  # noqa: F401
+from support.world import eventually
+
+from auto_sorter.daemon.notifications import Notifier
+
+
+@pytest.fixture
+def screen(desktop):  # noqa: F811
+    return desktop
+
+
+@pytest.fixture
+def notifier(screen):
+    with closing(Notifier()) as notifier:
+        yield notifier
+
+
+def test_a_button_calls_back_and_may_take_long(screen, notifier):
+    pressed, release = [], threading.Event()
+    buttons = {
+        "Move": lambda: pressed.append("move"),
+        "Skip": lambda: (pressed.append("skip"), release.wait(20)),
+    }
+    notifier.send("bill.pdf", "Move to Bills?", buttons)
+    screen.press("Skip")
+    assert eventually(lambda: pressed) == ["skip"]
+    eventually(lambda: screen.count() == 0)
+    notifier.send("next.pdf", "Move to Bills?", buttons)
+    screen.press("Move")
+    eventually(lambda: pressed == ["skip", "move"])
+    release.set()
+    assert notifier.problem is None
+
+
+def test_a_key_replaces_and_withdraws(screen, notifier):
+    notifier.send("1 file waits", "", key="waiting")
+    eventually(screen.count)
+    notifier.send("2 files wait", "", key="waiting")
+    notifier.send("gone", "", key="other")
+    eventually(lambda: screen.count() == 2)
+    notifier.withdraw("other")
+    notifier.withdraw("never sent")
+    notifier.close()
+    assert screen.count() == 1
+    assert ("2 files wait", "") in screen.dismiss()
+
+
+def test_closing_leaves_no_dead_buttons(screen, notifier):
+    notifier.send("question", "", {"Move": print})
+    notifier.send("news", "")
+    eventually(lambda: screen.count() == 2)
+    notifier.close()
+    assert screen.count() == 1
+
+
+def test_names_stay_text(screen, notifier):
+    notifier.send("caf\udce9\x1b\0.txt", "<b>R&D</b>\u202e\nsecond line")
+    eventually(screen.count)
+    assert screen.dismiss() == [("caf���.txt", "&lt;b&gt;R&amp;D&lt;/b&gt;�\nsecond line")]
+
+
+def test_a_missing_server_is_told_and_found_when_back(screen, notifier):
+    screen.stop_server()
+    notifier.send("lost", "")
+    assert "did not take" in eventually(lambda: notifier.problem)
+    screen.start_server()
+    notifier.send("found", "")
+    eventually(lambda: notifier.problem is None)
+    assert screen.dismiss() == [("found", "")]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a desktop")
+def test_without_a_desktop_nothing_is_loaded_or_printed():
+    script = (
+        "import sys; from auto_sorter.daemon.notifications import Notifier\n"
+        "n = Notifier(); n.send('a', 'b', key='k'); n.withdraw('k'); n.close()\n"
+        "print(n.problem, 'asyncio' in sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("there is no desktop session False\n", "")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a script")
+def test_macos_gets_names_as_arguments_of_a_fixed_script(tmp_path, monkeypatch):
+    import asyncio  # noqa: F401  (It must see the real platform.)
+
+    call = tmp_path / "call.json"
+    samples.program(
+        tmp_path, "osascript", f"json.dump(sys.argv, open({str(call)!r}, 'w'))", monkeypatch
+    )
+    monkeypatch.setattr(sys, "platform", "darwin")
+    name = '-e " & "quoted\\'
+    with closing(Notifier()) as notifier:
+        notifier.send(name, "Move to Bills?", {"Move": print})
+        eventually(lambda: call.exists() and call.read_text().endswith("]"))
+    _, _, script, *texts = json.loads(call.read_text())
+    assert texts == ["--", name, "Move to Bills?"]
+    assert "quoted" not in script

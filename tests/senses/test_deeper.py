@@ -1,0 +1,214 @@
+"""OCR, meaning and browser history."""
+
+import json
+import os
+import shutil
+import sqlite3
+import sys
+import time
+from contextlib import closing
+
+import numpy as np
+import pytest
+from support import browser, samples
+from support.world import eventually
+
+from auto_sorter.errors import SorterError
+from auto_sorter.senses import meaning
+from auto_sorter.senses.browsers import history_host
+from auto_sorter.senses.content import Content
+from auto_sorter.senses.ocr import ocr_problem, wants_ocr
+from auto_sorter.senses.readers import Readers
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's folders")
+
+
+@pytest.fixture
+def readers():
+    with Readers() as readers:
+        yield readers
+
+
+@pytest.mark.skipif(bool(ocr_problem()), reason="needs tesseract")
+@pytest.mark.parametrize("name", ["scan0042.pdf", "scan0042.jpg"])
+def test_ocr_reads_a_scan(readers, tmp_path, name):
+    path = str(samples.scan(tmp_path / name, "Electricity bill\nTotal due"))
+    cheap = readers.read(path)
+    assert wants_ocr(name, cheap)
+    content = readers.ocr(path)
+    assert content.text.split() == ["Electricity", "bill", "Total", "due"]
+    assert content.metadata == cheap.metadata
+
+
+def test_ocr_is_not_wanted_for_text_icons_or_unreadable_files():
+    assert not wants_ocr("a.pdf", Content("real words " * 9, {"pages": "1"}))
+    assert not wants_ocr("a.pdf", Content(problem="damaged"))
+    assert not wants_ocr("a.png", Content(metadata={"pixels": "64x64"}))
+    assert not wants_ocr("a.txt", Content())
+
+
+def test_a_missing_tesseract_is_told_and_a_downloaded_one_not_run(readers, tmp_path, monkeypatch):
+    samples.program(tmp_path, "tesseract", "", monkeypatch)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", os.pathsep + ".")
+    monkeypatch.delenv("PROGRAMFILES", raising=False)
+    assert "install" in ocr_problem()
+    assert readers.ocr(str(samples.scan(tmp_path / "a.png", "x"))).problem == ocr_problem()
+
+
+def protobuf(*fields):
+    """Pairs of a field's number and its value: an integer or bytes."""
+
+    def varint(n):
+        return bytes([n]) if n < 128 else bytes([n & 127 | 128]) + varint(n >> 7)
+
+    return b"".join(
+        varint(number << 3) + varint(value)
+        if isinstance(value, int)
+        else varint(number << 3 | 2) + varint(len(value)) + value
+        for number, value in fields
+    )
+
+
+@pytest.fixture
+def model(tmp_path):
+    """A real ONNX model that looks up one vector for each word."""
+    if not meaning._has_extra():
+        pytest.skip("needs the extra")
+    words = {"?": (0, 0), "electricity": (1, 0), "Utilities": (1, 0.1), "Recipes": (0, 1)}
+    table = np.array(list(words.values()), "<f4")
+
+    def port(name, element_type):
+        return protobuf((1, name), (2, protobuf((1, protobuf((1, element_type))))))
+
+    graph = protobuf(
+        (1, protobuf((1, b"table"), (1, b"input_ids"), (2, b"out"), (4, b"Gather"))),
+        (2, b"lookup"),
+        (5, protobuf((1, len(table)), (1, 2), (2, 1), (8, b"table"), (9, table.tobytes()))),
+        (11, port(b"input_ids", 7)),
+        (12, port(b"out", 1)),
+    )
+    folder = tmp_path / "model"
+    folder.mkdir()
+    (folder / "model.onnx").write_bytes(protobuf((1, 8), (7, graph), (8, protobuf((2, 13)))))
+    vocabulary = {word: number for number, word in enumerate(words)}
+    tokenizer = {
+        "version": "1.0",
+        "added_tokens": [],
+        "pre_tokenizer": {"type": "Whitespace"},
+        "model": {"type": "WordLevel", "vocab": vocabulary, "unk_token": "?"},
+    }
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
+    return folder
+
+
+def test_similarities_from_a_model_in_a_folder(readers, model):
+    text = meaning.describe("electricity_caf\udce9.pdf", Content())
+    labels = ["Documents/Recipes", "Documents/Utilities", "caf\udce9", "_"]
+    recipes, utilities, *unknown = readers.similarities(str(model), text, labels)
+    assert utilities > 0.8
+    assert [recipes, *unknown] == [0, 0, 0]
+
+
+def test_an_absent_or_broken_model_is_told(readers, model):
+    with pytest.raises(SorterError, match="senses meaning on"):
+        readers.similarities(meaning.DEFAULT_MODEL, "a", ["b"])
+    with pytest.raises(SorterError, match="not a folder with"):
+        readers.similarities(str(model.parent), "a", ["b"])
+    (model / "model.onnx").write_text("broken")
+    with pytest.raises(SorterError, match="did not run"):
+        readers.similarities(str(model), "a", ["b"])
+
+
+@on_linux
+def test_a_model_is_downloaded_once(readers, model, monkeypatch):
+    hub = pytest.importorskip("huggingface_hub")
+
+    def fetch(name, file, local_dir):
+        if name != "maker/tiny" or not (model / file).exists():
+            raise hub.errors.EntryNotFoundError("404")
+        local_dir.mkdir(parents=True, exist_ok=True)
+        shutil.copy(model / file, local_dir)
+
+    monkeypatch.setattr(hub, "hf_hub_download", fetch)
+    with pytest.raises(SorterError, match="Could not download maker/typo"):
+        meaning.download("maker/typo")
+    assert meaning.can_download("maker/tiny")
+    meaning.download("maker/tiny")
+    assert not meaning.can_download("maker/tiny")
+    shutil.rmtree(model)
+    meaning.download("maker/tiny")
+    assert readers.similarities("maker/tiny", "Recipes", ["Recipes"]) == pytest.approx([1])
+
+
+def test_describe_gives_name_title_and_opening_without_dates():
+    content = Content("Dear  customer,\n" + "x" * 9000, {"title": "Your bill"})
+    text = meaning.describe("gasBill_March2024.pdf", content)
+    assert text.startswith("gas Bill. Your bill. Dear customer, x")
+    assert len(text) < 1000
+
+
+@browser.needs_chromium
+def test_a_real_chromium_download(user_home, tmp_path):
+    inbox, scratch = user_home / "Downloads", tmp_path / "scratch"
+    inbox.mkdir()
+    path = inbox / "statement.pdf"
+
+    def host():
+        try:
+            return history_host(str(path), str(scratch))
+        except SorterError:  # The browser is still making its tables.
+            return None
+
+    with browser.chromium_download(inbox, path.name, bytes(9000), user_home / ".config/chromium"):
+        eventually(lambda: path.exists() and path.stat().st_size, seconds=60)
+        assert eventually(host, seconds=60) == "127.0.0.1"
+        (inbox / "other.pdf").write_bytes(bytes(9000))
+        assert history_host(str(inbox / "other.pdf"), str(scratch)) is None
+        path.write_text("another file under the same name")
+        eventually(lambda: host() is None, seconds=60)
+    assert not list(scratch.iterdir())
+
+
+@on_linux
+def test_firefox_while_it_holds_its_database(user_home, tmp_path):
+    profile = user_home / ".mozilla/firefox/x.default"
+    profile.mkdir(parents=True)
+    path = tmp_path / "my café.pdf"
+    path.write_text("four")
+    outcome = json.dumps({"state": 1, "endTime": int(time.time() * 1000), "fileSize": 4})
+    with closing(sqlite3.connect(profile / "places.sqlite", isolation_level=None)) as places:
+        places.executescript(f"""
+            PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL;
+            CREATE TABLE moz_places (id, url);
+            CREATE TABLE moz_anno_attributes (id, name);
+            CREATE TABLE moz_annos (place_id, anno_attribute_id, content, lastModified);
+            INSERT INTO moz_places VALUES (1, 'https://old.example/'), (2, 'https://new.example/?t');
+            INSERT INTO moz_anno_attributes
+                VALUES (1, 'downloads/destinationFileURI'), (2, 'downloads/metaData');
+            INSERT INTO moz_annos VALUES
+                (1, 1, '{path.as_uri()}', 1), (2, 1, '{path.as_uri()}', 2), (2, 2, '{outcome}', 2);
+        """)
+        assert history_host(str(path), str(tmp_path / "scratch")) == "new.example"
+        path.write_text("another file")
+        assert history_host(str(path), str(tmp_path / "scratch")) is None
+        places.execute("DELETE FROM moz_annos WHERE anno_attribute_id = 2")
+        assert history_host(str(path), str(tmp_path / "scratch")) is None
+        places.execute(
+            "UPDATE moz_annos SET lastModified = ? WHERE place_id = 1", [time.time() * 1e6]
+        )
+        assert history_host(str(path), str(tmp_path / "scratch")) == "old.example"
+
+
+@on_linux
+def test_an_unreadable_history_is_told_and_no_copy_stays(user_home, tmp_path):
+    profile = user_home / ".config/google-chrome/Default"
+    profile.mkdir(parents=True)
+    (profile / "History").write_text("not a database" * 99)
+    left_by_a_crash = tmp_path / "browser-history-old"
+    left_by_a_crash.mkdir()
+    (left_by_a_crash / "History").touch()
+    os.utime(left_by_a_crash, (0, 0))
+    with pytest.raises(SorterError, match="Cannot read the browser history"):
+        history_host(str(profile / "History"), str(tmp_path))
+    assert not list(tmp_path.iterdir())
