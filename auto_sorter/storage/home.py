@@ -1,6 +1,7 @@
 """The private folder that holds everything the sorter stores."""
 
 import contextlib
+import functools
 import os
 from collections.abc import Iterator
 from typing import IO
@@ -11,6 +12,7 @@ from auto_sorter.files.lock import Lock
 from auto_sorter.files.paths import shorten
 
 _UNFINISHED = ".auto-sorter-new"
+_KEY_BYTES = 32
 
 
 class Home:
@@ -29,6 +31,18 @@ class Home:
 
     def file(self, name: str) -> str:
         return os.path.join(self.path, name)
+
+    @functools.cached_property
+    def key(self) -> bytes:
+        """The random key of the hashes that stand for the words of documents. Made on first use."""
+        path = self.file("key")
+        if not os.path.exists(path):
+            self.prepare()
+            with self.lock:
+                if not os.path.exists(path):
+                    with drafting(path) as draft:
+                        draft.write(os.urandom(_KEY_BYTES))
+        return read_bytes(path)
 
     def prepare(self) -> None:
         """Make the folders, for their owner alone."""
