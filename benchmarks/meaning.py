@@ -14,7 +14,7 @@ from statistics import fmean, median
 from trees.streams import Arrival, Clone, trees
 from trial import Outcome, fresh_trial
 
-from auto_sorter.senses.meaning import DEFAULT_MODEL, download
+from auto_sorter.senses.optional.meaning import DEFAULT_MODEL, download
 
 
 def replay(clone: Clone, stream: list[Arrival], files: int, meaning: str | bool) -> list[Outcome]:

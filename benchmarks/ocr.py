@@ -17,7 +17,7 @@ from statistics import fmean, median
 
 from trial import fresh_trial
 
-from auto_sorter.senses.ocr import ocr_problem
+from auto_sorter.senses.optional.ocr import ocr_problem
 
 COMMIT = "27be4271b251c256f695acbade9a801bffe85994"
 FEWEST_RECEIPTS = 3

@@ -1,5 +1,7 @@
 """The senses, as the settings have them, with a memory of the last files read."""
 
+import contextlib
+import datetime
 import functools
 from collections.abc import Generator, Sequence
 from typing import TYPE_CHECKING, Generic, TypeVar
@@ -9,6 +11,10 @@ from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
 from auto_sorter.filing.duplicates import find_original
 from auto_sorter.senses.content import Content
+from auto_sorter.senses.dates import date_in_name, year_month_in_name
+from auto_sorter.senses.facts import FILE_TIME, IN_METADATA, IN_NAME, MONTH_IN_NAME, Fact, Facts
+from auto_sorter.senses.kinds import PACKAGE_ENDINGS
+from auto_sorter.senses.names import ending_of
 from auto_sorter.senses.origin import origin_host
 from auto_sorter.storage.store import Store
 
@@ -66,6 +72,38 @@ class FileReader:
         content = known.get(item) or known.put(item, self.readers.read(item.path, deep=deep))
         return self._with_ocr(item, content) if deep else self._scanned.get(item) or content
 
+    def extension(self, item: Item) -> str:
+        """Without its dot. A file with no ending has its real type; of folders, only packages."""
+        ending = ending_of(item.name)
+        if item.is_folder:
+            return ending if ending in PACKAGE_ENDINGS else ""
+        return ending or self.content(item).extension
+
+    def is_private(self, item: Item) -> bool:
+        return self.content(item).is_private
+
+    def facts(self, item: Item) -> Facts:
+        content = self.content(item)
+        date = None
+        year, month = year_month_in_name(item.name) or (None, None)
+        if day := date_in_name(item.name):
+            date = Fact(day.isoformat(), IN_NAME)
+        elif year and month:
+            date = Fact(f"{year}-{month:02}-01", MONTH_IN_NAME)
+        elif "date" in content.metadata:
+            date = Fact(content.metadata["date"], IN_METADATA)
+        title = content.metadata.get("title") or content.text.partition("\n")[0][:80].strip()
+        return Facts(date, title=Fact(title, "the heading") if title else None)
+
+    def date(self, item: Item) -> Fact:
+        """The day that the document is from or, failing that, the day the file was changed."""
+        if date := self.facts(item).date:
+            return date
+        day = datetime.date.fromtimestamp(self._store.clock())
+        with contextlib.suppress(ValueError, OverflowError, OSError):
+            day = datetime.date.fromtimestamp(item.stamp.modified_ns / 1e9)
+        return Fact(day.isoformat(), FILE_TIME)
+
     def expect(self, item: Item) -> None:
         """Have a first worker start while the learner loads."""
         if "readers" not in vars(self):
@@ -89,7 +127,7 @@ class FileReader:
     def origin(self, item: Item) -> str | None:
         host = self.marked_origin(item)
         if host is None and self._store.settings.browser_history:
-            from auto_sorter.senses.browsers import history_host
+            from auto_sorter.senses.optional.browsers import history_host
 
             try:
                 if host := history_host(item.path, self._store.home.running):
@@ -119,7 +157,7 @@ class FileReader:
     def _with_ocr(self, item: Item, content: Content) -> Content:
         if not self._store.settings.ocr:
             return content
-        from auto_sorter.senses.ocr import ocr_problem, wants_ocr
+        from auto_sorter.senses.optional.ocr import ocr_problem, wants_ocr
 
         if scanned := self._scanned.get(item):
             return scanned
@@ -139,7 +177,7 @@ class FileReader:
         settings = self._store.settings
         if not settings.meaning or not folders:
             return None
-        from auto_sorter.senses.meaning import describe
+        from auto_sorter.senses.optional.meaning import describe
 
         model = settings.meaning_model
         labels = [shorten(folder, settings.root) for folder in folders]

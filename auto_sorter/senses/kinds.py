@@ -34,3 +34,14 @@ _KIND_BY_ENDING = {ending: kind for kind, endings in KINDS.items() for ending in
 def kind_of(extension: str) -> str | None:
     """The kind for a lower-case ending without its dot. What a double click runs is a program."""
     return _KIND_BY_ENDING.get(extension)
+
+
+# Folders that macOS shows as one file. They have an ending, and are never taken apart.
+_PACKAGES = (
+    "app appex bundle framework plugin kext prefpane saver action workflow scptd pkg mpkg xpc"
+    " pages numbers key rtfd textbundle scriv band logicx graffle sketch dtbase2 xcodeproj"
+    " xcworkspace xcarchive playground swiftpm photoslibrary photolibrary aplibrary musiclibrary"
+    " tvlibrary imovielibrary imovieproject theater fcpbundle lrdata lrlibrary cocatalog epub mbox"
+    " sparsebundle backupbundle vmwarevm pvm utm abbu icbu opvault agilekeychain download"
+)
+PACKAGE_ENDINGS = frozenset(_PACKAGES.split())

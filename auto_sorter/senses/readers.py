@@ -12,10 +12,10 @@ from typing import Self
 from auto_sorter.errors import SorterError
 from auto_sorter.senses.content import Content
 from auto_sorter.senses.formats import FORMAT_BY_ENDING
-from auto_sorter.senses.names import split_name
+from auto_sorter.senses.names import ending_of
 from auto_sorter.senses.placeholders import is_placeholder
 from auto_sorter.senses.secrets import is_secret_path
-from auto_sorter.senses.worker import Worker
+from auto_sorter.senses.worker.process import Worker
 
 OPENING_CHARACTERS = 4_000
 DEEP_CHARACTERS = 200_000
@@ -84,11 +84,11 @@ class Readers:
         """Start a worker and its imports for this file, without waiting for either."""
         if _without_opening(path) is None:
             with self._worker() as worker:
-                worker.tell("extract.reader_for", _ending(path))
+                worker.tell("worker.extract.reader_for", _ending(path))
 
     def ocr(self, path: str) -> Content:
         """As `read`, with the text that tesseract finds on a picture or a PDF's first page."""
-        from auto_sorter.senses.ocr import find_tesseract, ocr_problem
+        from auto_sorter.senses.optional.ocr import find_tesseract, ocr_problem
 
         content = self.read(path)
         if content.problem or not content.metadata.keys() & {"pixels", "page_size"}:
@@ -98,21 +98,23 @@ class Readers:
             return content
         arguments = os.path.abspath(path), tesseract, DEEP_CHARACTERS
         with self._worker() as worker:
-            answer = worker.ask("recognise.recognise", *arguments, seconds=OCR_SECONDS)
+            answer = worker.ask("optional.recognise.recognise", *arguments, seconds=OCR_SECONDS)
         content.text = answer.get("text") or content.text
         content.problem = answer.get("problem", "")
         return content
 
     def similarities(self, model: str, text: str, labels: Sequence[str]) -> list[float]:
         """How near in meaning `text` is to each folder path, -1 to 1. Never uses the network."""
-        from auto_sorter.senses.meaning import meaning_problem, model_files
+        from auto_sorter.senses.optional.meaning import meaning_problem, model_files
 
         if problem := meaning_problem(model):
             raise SorterError(problem)
         arguments = model_files(model), text.encode(errors="replace").decode(), list(labels)
         seconds = _MODEL_SECONDS + _LABEL_SECONDS * len(labels)
         with self._model_lock:
-            answer = self._model_worker.ask("embedding.similarities", *arguments, seconds=seconds)
+            answer = self._model_worker.ask(
+                "optional.embedding.similarities", *arguments, seconds=seconds
+            )
         if "problem" in answer:
             raise SorterError(
                 f"The model {model} did not run ({answer['problem']}); choose another in the"
@@ -146,7 +148,7 @@ def _read(worker: Worker, path: str, deep: bool) -> Content:
     limit = DEEP_CHARACTERS if deep else OPENING_CHARACTERS
     seconds = DEEP_SECONDS if deep else OPENING_SECONDS
     arguments = os.path.abspath(path), _ending(path), limit
-    return Content(**worker.ask("extract.read", *arguments, seconds=seconds))
+    return Content(**worker.ask("worker.extract.read", *arguments, seconds=seconds))
 
 
 def _without_opening(path: str) -> Content | None:
@@ -159,22 +161,21 @@ def _without_opening(path: str) -> Content | None:
     if is_placeholder(name, status):
         return Content(problem="kept in the cloud")
     if is_secret_path(os.path.abspath(path)):
-        return Content(problem="may hold keys or passwords")
+        return Content(problem="may hold keys or passwords", is_private=True)
     if stat.S_ISDIR(status.st_mode):
         return None
     if not stat.S_ISREG(status.st_mode):
         return Content(problem="not a regular file")
     ending = _ending(path)
     if status.st_size == 0 or (ending and ending not in FORMAT_BY_ENDING):
-        return Content()
+        return Content(is_whole=status.st_size == 0)
     if status.st_size > LARGEST_FILE_BYTES:
         return Content(problem=f"larger than {LARGEST_FILE_BYTES // 2**30} GiB")
     return None
 
 
 def _ending(path: str) -> str:
-    ending = split_name(os.path.basename(path))[1][1:].lower()
-    return "" if ending.isdigit() else ending  # As in `1706.03762` or `Minutes 3.4.2026`.
+    return ending_of(os.path.basename(path))
 
 
 def _usable_cores() -> int:

@@ -14,10 +14,10 @@ from support import browser, samples
 from support.world import eventually
 
 from auto_sorter.errors import SorterError
-from auto_sorter.senses import meaning
-from auto_sorter.senses.browsers import history_host
 from auto_sorter.senses.content import Content
-from auto_sorter.senses.ocr import ocr_problem, wants_ocr
+from auto_sorter.senses.optional import meaning
+from auto_sorter.senses.optional.browsers import history_host
+from auto_sorter.senses.optional.ocr import ocr_problem, wants_ocr
 from auto_sorter.senses.readers import Readers
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's folders")

@@ -12,8 +12,8 @@ from support import samples
 
 from auto_sorter.senses import origin
 from auto_sorter.senses.dates import date_in_name, year_month_in_name
-from auto_sorter.senses.meaning import describe
-from auto_sorter.senses.ocr import wants_ocr
+from auto_sorter.senses.optional.meaning import describe
+from auto_sorter.senses.optional.ocr import wants_ocr
 from auto_sorter.senses.readers import OPENING_CHARACTERS, Readers
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)

@@ -17,9 +17,9 @@ from support import samples
 from support.world import eventually
 
 from auto_sorter.senses import readers as limits
-from auto_sorter.senses import worker
 from auto_sorter.senses.formats.package import UNPACKED_LIMIT_BYTES
 from auto_sorter.senses.readers import Readers
+from auto_sorter.senses.worker import process as worker
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 MIB = 2**20
@@ -87,7 +87,7 @@ def test_a_pixel_bomb_is_not_decoded(readers, tmp_path, side, monkeypatch):
     header = chunk(b"IHDR", struct.pack(">IIBBBBB", side, side, 8, 6, 0, 0, 0))
     path = tmp_path / "a.png"
     path.write_bytes(b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(bytes(MIB))))
-    monkeypatch.setattr("auto_sorter.senses.ocr.find_tesseract", lambda: "never run")
+    monkeypatch.setattr("auto_sorter.senses.optional.ocr.find_tesseract", lambda: "never run")
     assert readers.read(str(path)).metadata == {"pixels": f"{side}x{side}"}
     assert readers.ocr(str(path)).problem == "needs too much memory"
 
@@ -124,7 +124,9 @@ def test_a_crash_costs_one_file(readers, started, note):
 def test_a_worker_that_is_still_dying_is_not_given_the_next_file(note):
     reader = worker.Worker()
     for _ in range(5):
-        assert reader.ask("extract.read", note, "txt", 100, seconds=30)["text"] == "still here"
+        assert (
+            reader.ask("worker.extract.read", note, "txt", 100, seconds=30)["text"] == "still here"
+        )
         reader.kill()
     reader.stop()
 
@@ -148,7 +150,8 @@ def test_nothing_is_imported_from_the_current_folder(readers, note, tmp_path, mo
 @on_linux
 def test_the_model_and_the_parsers_stay_out_of_the_caller(note):
     script = (
-        "import sys; from auto_sorter.senses import meaning, ocr, readers\n"
+        "import sys; from auto_sorter.senses import readers\n"
+        "from auto_sorter.senses.optional import meaning, ocr\n"
         f"readers.Readers().read({note!r}); meaning.meaning_problem('a/b'); ocr.ocr_problem()\n"
         "print(*{'numpy', 'PIL', 'pypdfium2', 'onnxruntime', 'tokenizers'} & set(sys.modules))"
     )

@@ -9,8 +9,11 @@ import sys
 import threading
 from typing import Any
 
-_PACKAGE_PARENT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-_BOOT = "import sys; sys.path += sys.argv[1:]; from auto_sorter.senses.serve import serve; serve()"
+_PACKAGE_PARENT = os.path.abspath(os.path.join(os.path.dirname(__file__), "..", "..", ".."))
+_BOOT = (
+    "import sys; sys.path += sys.argv[1:];"
+    " from auto_sorter.senses.worker.serve import serve; serve()"
+)
 _ONE_THREAD = {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1", "RAYON_NUM_THREADS": "1"}
 
 

@@ -7,8 +7,8 @@ import threading
 from importlib import import_module
 from queue import SimpleQueue
 
-from auto_sorter.senses.confinement import confine, end_with_children
-from auto_sorter.senses.extract import describe_failure
+from auto_sorter.senses.worker.confinement import confine, end_with_children
+from auto_sorter.senses.worker.extract import describe_failure
 
 _GRACE_SECONDS = 2
 
@@ -26,7 +26,7 @@ def serve() -> None:
         job, arguments, seconds = json.loads(waiting.get())
         # The parent keeps the time. This ends a parser that hangs with the GIL after it has died.
         faulthandler.dump_traceback_later((seconds or 60) + _GRACE_SECONDS, exit=True, file=nowhere)
-        module, function = job.split(".")
+        module, function = job.rsplit(".", 1)
         try:
             answer = getattr(import_module(f"auto_sorter.senses.{module}"), function)(*arguments)
         except Exception as error:

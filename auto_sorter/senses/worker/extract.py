@@ -29,6 +29,7 @@ def read(path: str, ending: str, limit: int) -> dict[str, object]:
             if reader := reader_for(ending or extension):
                 text, metadata = reader.read(file, limit)
                 fields = content_fields(text[:limit], metadata)
+                fields["is_whole"] = len(text) < limit and "problem" not in fields
         except Exception as error:  # The real type is still worth having.
             fields = {"problem": describe_failure(error)}
         return fields | {"extension": extension}
@@ -51,7 +52,7 @@ def open_regular(path: str) -> IO[bytes]:
 
 def content_fields(text: str, metadata: Metadata) -> dict[str, object]:
     if is_secret_text(text):
-        return {"problem": "holds keys or passwords"}
+        return {"problem": "holds keys or passwords", "is_private": True}
     values = {key: _one_line(str(value)) for key, value in metadata.items() if value}
     made = _moment(values.get("date", ""))
     values |= {"date": made[:10], "time": made[11:], "saved": _moment(values.get("saved", ""))}

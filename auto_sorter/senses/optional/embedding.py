@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from auto_sorter.senses.meaning import plain_words
+from auto_sorter.senses.optional.meaning import plain_words
 
 _MOST_TOKENS = 128
 _CACHED_FOLDERS = 20_000

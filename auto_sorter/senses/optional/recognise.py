@@ -7,8 +7,8 @@ from typing import IO
 
 from PIL import Image, ImageOps
 
-from auto_sorter.senses.extract import content_fields, open_regular
 from auto_sorter.senses.formats.picture import FORMATS
+from auto_sorter.senses.worker.extract import content_fields, open_regular
 
 _LONGEST_SIDE_PIXELS = 3000
 _MOST_PIXELS = 80_000_000

@@ -1,0 +1,1 @@
+"""The limited process in which files are parsed, and the handle on it."""
