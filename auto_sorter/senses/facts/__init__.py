@@ -4,6 +4,12 @@ from typing import NamedTuple
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
+DOCTYPES = (
+    *("invoice", "credit note", "receipt", "bill", "reminder", "quote", "order", "delivery note"),
+    *("bank statement", "payslip", "tax", "insurance", "contract", "medical", "certificate"),
+    *("ticket", "booking", "letter", "cv", "manual", "minutes", "agenda", "paper", "exam"),
+)
+
 # The places that callers act on. Others are only shown, such as 'after "Invoice date"'.
 IN_NAME = "in the name"
 MONTH_IN_NAME = "the month in the name"
