@@ -1,0 +1,1 @@
+"""Filing an item is a list of steps. Each kind of step is one module here."""
