@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from auto_sorter.files.item import Item
+from auto_sorter.filing.steps.step import Step
 from auto_sorter.rules.rule import Rule
 
 
@@ -16,6 +17,8 @@ class Option:
     name: str  # What the file would be called there.
     rules: list[Rule] = field(default_factory=list)
     is_trash: bool = False
+    steps: list[Step] = field(default_factory=list)  # What its rules do besides the move.
+    is_planned: bool = False  # A pile's plan chose it.
 
     @property
     def folder(self) -> Path:
