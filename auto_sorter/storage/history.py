@@ -22,7 +22,8 @@ from auto_sorter.storage.home import Home, drafting, read_bytes
 VERSION = 1
 START = Cursor()
 _CHECKED_BYTES = 256
-_BATCH_EVENTS = 2000
+_TAIL_BYTES = 2**16
+_BATCH_EVENTS = 500
 
 
 class Header(msgspec.Struct):
@@ -72,6 +73,14 @@ class History:
         except FileNotFoundError:
             return ()
         return status.st_ino, status.st_size, status.st_mtime_ns
+
+    def last_id(self) -> int:
+        """The highest id in use, from a look at both ends of the file."""
+        with open(self._path, "rb") as file:
+            used = self._read_header(file).used
+            file.seek(max(file.tell(), os.fstat(file.fileno()).st_size - _TAIL_BYTES))
+            last = next(filter(None, map(_decode, reversed(file.readlines()))), None)
+        return max(used, last.id if last else 0)
 
     def repair(self) -> None:
         """Start the file if there is none, and set aside a last line that a crash tore."""

@@ -1,0 +1,131 @@
+"""The history, and the two views that follow from it: the database and what was learned."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from auto_sorter.storage import events
+from auto_sorter.storage.cursor import Cursor
+from auto_sorter.storage.database import updates
+from auto_sorter.storage.database.core import Database
+from auto_sorter.storage.history import Diverged, History
+from auto_sorter.storage.home import Home
+
+if TYPE_CHECKING:
+    from auto_sorter.storage.learned import Learned
+
+# Hears what long work is under way, how much of it is done, and how much there is.
+Progress = Callable[[str, int, int], None]
+
+
+class Recorder:
+    """Records events, and keeps the views in step with those that other processes record."""
+
+    def __init__(
+        self,
+        home: Home,
+        clock: Callable[[], float],
+        warn: Callable[[str], None],
+        progress: Progress,
+    ) -> None:
+        self.home = home
+        self.clock = clock
+        self.progress = progress
+        self.history = History(home, warn)
+        self.database = Database(home)
+        self._learned: Learned | None = None
+        # The history's stamp as each view last saw it.
+        self._database_stamp: tuple[int, ...] | None = None
+        self._learned_stamp: tuple[int, ...] | None = None
+
+    def refresh(self) -> None:
+        """Catch up, unless that means waiting for a move in another process."""
+        if self.history.stamp() != self._database_stamp:
+            is_blank = not self.database.cursor().epoch
+            with self.home.lock.attempt(float("inf") if is_blank else 0.0) as is_ours:
+                if is_ours:
+                    self.catch_up()
+
+    def catch_up(self) -> None:
+        """Enter new events in the database. The caller holds the lock."""
+        if self.history.stamp() == self._database_stamp:
+            return
+        self.history.repair()
+        self._database_stamp, stamp = None, self.history.stamp()
+        with self.database.explained(), self.database.db:
+            try:
+                self._enter_new_events()
+            except Diverged:
+                self.database.clear()
+                self._enter_new_events()
+        self._database_stamp = stamp
+
+    def _enter_new_events(self) -> None:
+        known = self.database.cursor()
+        for batch, cursor in self._read(known, "Indexing the history"):
+            if batch or cursor != known:
+                updates.enter(self.database, batch, cursor)
+
+    def _read(
+        self, start: Cursor, label: str
+    ) -> Iterator[tuple[list[events.Event], Cursor | None]]:
+        """As `History.read`, with progress if there is more than one batch."""
+        total = 0
+        for batch, cursor in self.history.read(start):
+            yield batch, cursor
+            if total or not cursor:
+                total = total or self.history.last_id() - start.event
+                done = total if cursor else batch[-1].id - start.event
+                self.progress(label, min(done, total), total)
+
+    def last_event(self) -> int:
+        return self.database.cursor().event
+
+    def record(self, batch: Sequence[events.Event]) -> None:
+        """Number the events, and make them durable."""
+        if not batch:
+            return
+        with self.home.lock:
+            self.catch_up()
+            cursor, now = self.database.cursor(), self.clock()
+            for number, event in enumerate(batch, cursor.event + 1):
+                event.id, event.time = number, event.time or now
+            cursor = self.history.append(batch, cursor)
+            with self.database.explained(), self.database.db:
+                updates.enter(self.database, batch, cursor)
+            self._database_stamp = self.history.stamp()
+
+    def learned(self, root: str) -> "Learned":
+        """What was learned, up to the end of the history."""
+        from auto_sorter.storage.learned import Learned  # It imports numpy.
+
+        stamp = self.history.stamp()
+        # Taken out meanwhile, so that an interruption leaves nothing half taught behind.
+        learned, self._learned = self._learned, None
+        if learned is None or learned.root != root:
+            learned, self._learned_stamp = Learned.load(self.home, root), None
+        if stamp != self._learned_stamp:
+            try:
+                self._absorb_new_events(learned)
+            except Diverged:
+                learned = Learned(root)
+                self._absorb_new_events(learned)
+        self._learned, self._learned_stamp = learned, stamp
+        return learned
+
+    def _absorb_new_events(self, learned: "Learned") -> None:
+        for batch, cursor in self._read(learned.cursor, "Learning from the history"):
+            for event in batch:
+                learned.absorb(event)
+            learned.cursor = cursor or learned.cursor
+
+    def rest(self) -> None:
+        """Save what was learned, if that helps the next process, and free its memory."""
+        learned, self._learned = self._learned, None
+        if learned and learned.cursor != learned.saved_at:
+            # Without a snapshot, the next start is only slower.
+            with contextlib.suppress(OSError), self.home.lock.attempt() as is_ours:
+                if is_ours and learned.cursor.epoch == self.database.cursor().epoch:
+                    os.makedirs(self.home.snapshot, mode=0o700, exist_ok=True)
+                    learned.save(self.home)
