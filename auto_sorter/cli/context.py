@@ -1,46 +1,19 @@
-"""What all commands share: the home, `--json`, and a worked example in `--help`."""
+"""What a running command can ask for: its home, its sorter, and a way to report."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from auto_sorter.cli import output
+from auto_sorter.cli.options import command, examples, shared_options
+from auto_sorter.cli.render import output
+from auto_sorter.daemon.control import Control
+from auto_sorter.sorter.status import find_home
+from auto_sorter.storage.home import Home
 
 if TYPE_CHECKING:
     from auto_sorter.sorter.core import Sorter
-    from auto_sorter.storage.home import Home
 
-Function = Callable[..., Any]
-
-
-def _keep(context: click.Context, option: click.Parameter, value: object) -> None:
-    if value:
-        context.meta[str(option.name)] = value
-
-
-def shared_options(function: Function) -> Function:
-    """They may stand before or after the command's name."""
-    for name, extras in (
-        ("--json", {"is_flag": True, "help": "Report as JSON."}),
-        (
-            "--home",
-            {"type": click.Path(), "metavar": "DIR", "help": "Where rules and history are kept."},
-        ),
-    ):
-        function = click.option(name, expose_value=False, callback=_keep, **extras)(function)  # type: ignore[arg-type]
-    return function
-
-
-def examples(*lines: str) -> str:
-    title = "Example:" if len(lines) == 1 else "Examples:"
-    return f"\b\n{title}\n" + "\n".join(f"  auto-sorter {line}" for line in lines)
-
-
-def command(*example_lines: str, name: str | None = None) -> Callable[[Function], click.Command]:
-    return lambda function: click.command(name, epilog=examples(*example_lines))(
-        shared_options(function)
-    )
+__all__ = ["command", "examples", "shared_options"]
 
 
 def wants_json() -> bool:
@@ -48,27 +21,35 @@ def wants_json() -> bool:
 
 
 def report(data: object, *lines: str) -> None:
-    """The data if `--json` was given, else the lines."""
+    """Print the data if `--json` was given, else the lines."""
     if wants_json():
         output.emit_json(data)
     else:
         output.say(*lines)
 
 
-def chosen_home() -> "Home":
-    from auto_sorter.storage.home import Home
+def home_path() -> str:
+    return find_home(click.get_current_context().meta.get("home"))
 
-    return Home(click.get_current_context().meta.get("home"))
+
+def chosen_home() -> Home:
+    return Home(home_path())
+
+
+def control() -> Control:
+    """The way to the daemon."""
+    home = chosen_home()
+    home.prepare()
+    return Control(home)
 
 
 def open_sorter(*, last_good_rules: bool = False) -> "Sorter":
-    """It is closed when the command ends. Beside a daemon, it goes by the same rules as that."""
-    from auto_sorter.daemon.control import Control
-    from auto_sorter.sorter.core import Sorter
+    """A sorter that closes with the command. Beside a daemon, it goes by the same rules as that."""
+    from auto_sorter.sorter.core import Sorter  # `status` does without it.
 
-    home = chosen_home()
-    last_good_rules = last_good_rules or Control(home).daemon.is_taken()
-    sorter = Sorter(home.path, warn=output.warn, last_good_rules=last_good_rules)
+    last_good_rules = last_good_rules or control().daemon.is_taken()
+    with output.progress("Reading the history"):
+        sorter = Sorter(home_path(), warn=output.warn, last_good_rules=last_good_rules)
     return click.get_current_context().with_resource(sorter)
 
 

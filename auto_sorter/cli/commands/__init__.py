@@ -1,1 +1,1 @@
-"""The commands. Each imports what it needs when it runs, so that all of them start quickly."""
+"""One module for each command, named as the command is. `main.COMMANDS` lists them."""

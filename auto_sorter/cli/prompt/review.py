@@ -5,11 +5,11 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 
-from auto_sorter.cli import output
-from auto_sorter.cli.backlog import numbers_in
-from auto_sorter.cli.dialogue import FolderPicker, keyword
-from auto_sorter.cli.keyboard import Keyboard
-from auto_sorter.cli.tally import Tally
+from auto_sorter.cli.prompt.backlog import numbers_in
+from auto_sorter.cli.prompt.dialogue import FolderPicker
+from auto_sorter.cli.prompt.keyboard import Keyboard, keyword
+from auto_sorter.cli.render import output
+from auto_sorter.cli.render.tally import Tally
 from auto_sorter.errors import SorterError
 from auto_sorter.files.paths import shorten
 from auto_sorter.filing.feedback import Reply

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Callable, Collection
 
-from auto_sorter.cli import output
-from auto_sorter.cli.dialogue import keyword
-from auto_sorter.cli.keyboard import Keyboard, Quit
-from auto_sorter.cli.tally import Tally
+from auto_sorter.cli.prompt.keyboard import Keyboard, Quit, keyword
+from auto_sorter.cli.render import output
+from auto_sorter.cli.render.tally import Tally
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
 from auto_sorter.filing.feedback import Reply

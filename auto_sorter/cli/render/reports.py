@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
-from auto_sorter.cli.output import counted, moment_text, percent, place_label
+from auto_sorter.cli.render.output import counted, moment_text, percent, place_label
 from auto_sorter.files.paths import shorten
 from auto_sorter.storage.database.core import MoveRecord
 

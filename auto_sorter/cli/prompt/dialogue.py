@@ -5,10 +5,11 @@ import os
 import time
 from collections.abc import Callable, Sequence
 
-from auto_sorter.cli import card, output
-from auto_sorter.cli.fuzzy import FolderFinder
-from auto_sorter.cli.keyboard import Keyboard, Quit
-from auto_sorter.cli.tally import Tally
+from auto_sorter.cli.prompt.folder_finder import FolderFinder
+from auto_sorter.cli.prompt.keyboard import Keyboard, Quit, keyword
+from auto_sorter.cli.render import output
+from auto_sorter.cli.render import question as card
+from auto_sorter.cli.render.tally import Tally
 from auto_sorter.errors import SorterError
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
@@ -17,14 +18,6 @@ from auto_sorter.filing.mover import Filing
 from auto_sorter.filing.proposal import Option, Proposal
 from auto_sorter.rules.rule import Raw
 from auto_sorter.sorter.core import Sorter
-
-_WORDS = ("yes", "no", "skip", "always", "leave", "trash", "why", "preview", "undo", "quit", "each")
-_SHORT = {word: word[0] for word in _WORDS} | {"help": "?", "h": "?", "1": "y"}
-
-
-def keyword(answer: str) -> str:
-    """The letter that an answer stands for, or else the answer in lower case."""
-    return _SHORT.get(answer.lower(), answer.lower())
 
 
 class FolderPicker:

@@ -9,8 +9,8 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.input.typeahead import clear_typeahead
 from prompt_toolkit.patch_stdout import patch_stdout
 
-from auto_sorter.cli.fuzzy import FolderFinder
-from auto_sorter.cli.keyboard import Interrupted
+from auto_sorter.cli.prompt.folder_finder import FolderFinder
+from auto_sorter.cli.prompt.keyboard import Interrupted
 from auto_sorter.files.paths import printable
 
 _MOST_COMPLETIONS = 30

@@ -6,14 +6,16 @@ import os
 import tempfile
 from pathlib import Path
 
-from auto_sorter.cli import first_run, output
-from auto_sorter.cli.interview import Interview
-from auto_sorter.cli.keyboard import Keyboard, Lines, Quit, is_terminal, open_keyboard
-from auto_sorter.cli.tally import Tally
+from auto_sorter.cli.options import command
+from auto_sorter.cli.prompt.interview import Interview
+from auto_sorter.cli.prompt.keyboard import Keyboard, Lines, Quit, is_terminal, open_keyboard
+from auto_sorter.cli.render import output
+from auto_sorter.cli.render.tally import Tally
 from auto_sorter.files.item import Item
 from auto_sorter.filing.learning import Learning
 from auto_sorter.rules.rule import source_of
 from auto_sorter.sorter.core import Sorter
+from auto_sorter.sorter.setup import set_up
 from auto_sorter.storage.home import Home
 
 _FILED = {
@@ -44,7 +46,9 @@ _ROUNDS = (
 )
 
 
-def run() -> None:
+@command("demo")
+def demo() -> None:
+    """Try it on sample files in a scratch folder."""
     keyboard = open_keyboard() if is_terminal() else Lines(answer for *_, answer in _ROUNDS)
     with tempfile.TemporaryDirectory(prefix="auto-sorter-demo-") as scratch:
         user = Path(scratch).resolve()
@@ -54,9 +58,7 @@ def run() -> None:
             (user / "Documents" / name).parent.mkdir(parents=True, exist_ok=True)
             (user / "Documents" / name).write_text(text)
         home = Home(user / ".auto-sorter")
-        first_run.set_up(
-            home, {"watch": ["~/Downloads"], "learn_from": ["~/Documents"]}, may_ask=False
-        )
+        set_up(home.path, {"watch": ["~/Downloads"], "learn_from": ["~/Documents"]}, output.warn)
         output.say(
             "This demo works in a scratch folder, and touches none of your files.", bold=True
         )

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 
-from auto_sorter.cli import output
+from auto_sorter.cli.render import output
 from auto_sorter.files.paths import printable, shorten
 from auto_sorter.filing.proposal import Option, Proposal
 from auto_sorter.senses.content import Content

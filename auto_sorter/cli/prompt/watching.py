@@ -5,12 +5,11 @@ import threading
 import time
 from collections.abc import Sequence
 
-from auto_sorter.cli import output
-from auto_sorter.cli.card import label
-from auto_sorter.cli.dialogue import keyword
-from auto_sorter.cli.interview import Interview
-from auto_sorter.cli.keyboard import Interrupted, Keyboard, Quit
-from auto_sorter.cli.tally import Tally
+from auto_sorter.cli.prompt.interview import Interview
+from auto_sorter.cli.prompt.keyboard import Interrupted, Keyboard, Quit, keyword
+from auto_sorter.cli.render import output
+from auto_sorter.cli.render.question import label
+from auto_sorter.cli.render.tally import Tally
 from auto_sorter.daemon.control import Control
 from auto_sorter.daemon.monitor import Monitor
 from auto_sorter.errors import SorterError

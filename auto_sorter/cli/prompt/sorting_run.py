@@ -5,10 +5,10 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from auto_sorter.cli import output
-from auto_sorter.cli.card import label
-from auto_sorter.cli.keyboard import Keyboard, Quit
-from auto_sorter.cli.tally import LISTED_FILES, Tally, where
+from auto_sorter.cli.prompt.keyboard import Keyboard, Quit
+from auto_sorter.cli.render import output
+from auto_sorter.cli.render.question import label
+from auto_sorter.cli.render.tally import LISTED_FILES, Tally, where
 from auto_sorter.errors import SorterError
 from auto_sorter.files import ready
 from auto_sorter.files.item import Item
@@ -139,7 +139,7 @@ class SortingRun:
 
     def ask(self, keyboard: Keyboard) -> None:
         """Today's files are dealt with before the backlog is so much as read."""
-        from auto_sorter.cli.interview import Interview
+        from auto_sorter.cli.prompt.interview import Interview
         from auto_sorter.daemon.control import Control
 
         interview = Interview(self._sorter, keyboard, self.tally, files_unasked=True)

@@ -5,8 +5,8 @@ import contextlib
 import os
 from collections.abc import Callable, Iterator, Sequence
 
-from auto_sorter.cli import output
-from auto_sorter.cli.output import place_label
+from auto_sorter.cli.render import output
+from auto_sorter.cli.render.output import place_label
 from auto_sorter.files.item import Gone
 from auto_sorter.files.move import Busy
 from auto_sorter.filing.mover import Filing

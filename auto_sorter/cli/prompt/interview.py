@@ -4,11 +4,11 @@ import re
 import threading
 from collections.abc import Sequence
 
-from auto_sorter.cli import output
-from auto_sorter.cli.backlog import Backlog
-from auto_sorter.cli.dialogue import Dialogue, FolderPicker
-from auto_sorter.cli.keyboard import Interrupted, Keyboard
-from auto_sorter.cli.tally import Tally
+from auto_sorter.cli.prompt.backlog import Backlog
+from auto_sorter.cli.prompt.dialogue import Dialogue, FolderPicker
+from auto_sorter.cli.prompt.keyboard import Interrupted, Keyboard
+from auto_sorter.cli.render import output
+from auto_sorter.cli.render.tally import Tally
 from auto_sorter.files import ready
 from auto_sorter.files.item import Item
 from auto_sorter.files.move import Busy

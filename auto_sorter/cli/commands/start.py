@@ -1,0 +1,44 @@
+"""`auto-sorter start`."""
+
+import click
+
+from auto_sorter.cli.context import chosen_home, control, open_sorter, report
+from auto_sorter.cli.options import command
+from auto_sorter.cli.render import output
+from auto_sorter.daemon.control import PAUSED
+from auto_sorter.files.paths import shorten
+from auto_sorter.files.system import use_releasable_memory
+
+
+@command("start")
+@click.option("--foreground", is_flag=True, help="Stay attached, as a service manager wants.")
+def start(foreground: bool) -> None:
+    """Start the daemon, which watches without a terminal."""
+    if foreground:
+        _run_here()
+    else:
+        _start_detached()
+
+
+def _run_here() -> None:
+    use_releasable_memory()  # Before anything large is loaded.
+    from auto_sorter.daemon.background import run
+
+    if not run(chosen_home()):
+        output.say("The daemon is running already.")
+
+
+def _start_detached() -> None:
+    from auto_sorter.cli.commands.init import set_up_once  # The daemon stays smaller without it.
+
+    set_up_once()
+    settings = open_sorter(last_good_rules=True).store.settings
+    daemon = control()
+    daemon.clear(PAUSED)
+    state = "The daemon is running already" if daemon.daemon.is_taken() else "Started"
+    with output.progress("Starting"):
+        pid = daemon.start()
+    folders = ", ".join(shorten(watched.path) for watched in settings.watch)
+    report({"running": True, "pid": pid}, f"{state} (pid {pid}), watching {folders}.")
+    for problem in (daemon.report() or {}).get("problems", []):
+        output.warn(problem)

@@ -1,0 +1,1 @@
+"""Asking the user: the line prompt and the full-screen review."""

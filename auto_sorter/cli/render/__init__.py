@@ -1,0 +1,1 @@
+"""Turning records into text on the screen."""
