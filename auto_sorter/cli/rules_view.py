@@ -6,7 +6,7 @@ from auto_sorter.cli import output
 from auto_sorter.cli.glance import sense_problems
 from auto_sorter.rules import document, jsontext
 from auto_sorter.rules.checks import never_winning
-from auto_sorter.rules.rule import parse_rule
+from auto_sorter.rules.parsing import parse_rule
 
 if TYPE_CHECKING:
     from auto_sorter.storage.store import Store

@@ -6,7 +6,8 @@ from auto_sorter.errors import SorterError
 from auto_sorter.filing.proposal import Proposal
 from auto_sorter.learner.features import name_pattern
 from auto_sorter.rules.file_view import FileView, Senses, Undecided
-from auto_sorter.rules.rule import CONDITION_KEYS, BadRule, Raw, parse_rule, rule_key
+from auto_sorter.rules.parsing import CONDITION_KEYS, BadRule, parse_rule
+from auto_sorter.rules.rule import Raw, rule_key
 from auto_sorter.rules.templates import as_destination
 from auto_sorter.storage.store import Store
 

@@ -12,7 +12,8 @@ from auto_sorter.filing.learning import TRAINED_FILES
 from auto_sorter.importers import organize, sorter_knowledge
 from auto_sorter.rules import jsontext
 from auto_sorter.rules.document import MAX_RULES, Document
-from auto_sorter.rules.rule import BadRule, Raw, parse_rule, rule_key, source_of
+from auto_sorter.rules.parsing import BadRule, parse_rule
+from auto_sorter.rules.rule import Raw, rule_key, source_of
 from auto_sorter.senses.content import Content
 from auto_sorter.storage import events
 from auto_sorter.storage.store import Store

@@ -4,7 +4,9 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from auto_sorter.files.paths import is_within
 from auto_sorter.filing.proposal import Option
+from auto_sorter.filing.steps.step import Step
 from auto_sorter.rules.rule import Rule
 
 if TYPE_CHECKING:
@@ -15,50 +17,22 @@ _LEAST_PROBABILITY_LEFT = 0.02  # What even a rule at confidence 1 leaves for th
 
 
 class Match(NamedTuple):
+    """What one rule would do with one file."""
+
     rule: Rule
     place: str
     name: str
-
-
-def _reason(rule: Rule) -> str:
-    if rule.source == "starter":
-        return f"starter rule: {rule.condition.type} {rule.condition.pattern}"
-    return f"{'always' if rule.mode == 'always' else 'your rule'}: {rule.text}"
-
-
-def _by_folder(matches: Iterable[Match]) -> list[Option]:
-    options: dict[str, Option] = {}
-    for rule, place, name in matches:
-        option = options.get(place)
-        if option is None:
-            option = options[place] = Option(place, 0.0, [], name, [], rule.destination.is_trash)
-        elif rule.rename and not any(earlier.rename for earlier in option.rules):
-            option.name = name
-        option.rules.append(rule)
-        option.reasons.append(_reason(rule))
-    return list(options.values())
-
-
-def _strongest_first(
-    options: list[Option], strength: Callable[[list[Rule]], float]
-) -> list[Option]:
-    """File order breaks the last ties."""
-    for option in options:
-        option.probability = strength(option.rules)
-    return sorted(
-        options,
-        key=lambda o: (round(o.probability, 6), max(rule.precision for rule in o.rules)),
-        reverse=True,
-    )
-
-
-def _added_up(rules: list[Rule]) -> float:
-    return 1 - math.prod(1 - rule.confidence for rule in rules)
+    steps: Sequence[Step] = ()
+    remark: str = ""  # A further reason to show, such as where the date came from.
 
 
 def granted(matches: Sequence[Match]) -> list[Option]:
-    """What the `always` rules say."""
-    options = _by_folder([match for match in matches if match.rule.mode == "always"])
+    """What the `always` rules of the highest priority say. Several options are a disagreement."""
+    winners = [match for match in matches if match.rule.mode == "always"]
+    if len(winners) > 1:
+        highest = max(match.rule.priority for match in winners)
+        winners = [match for match in winners if match.rule.priority == highest]
+    options = _by_folder(winners)
     if len(options) == 1:
         options[0].probability = 1.0
         return options
@@ -72,30 +46,38 @@ def ranked(
     faded: Callable[[Rule], float],
 ) -> list[Option]:
     """All options, best first. Each rule takes its share of what those above it left."""
-    firm = (m for m in matches if m.rule.mode == "suggest" and not m.rule.is_hint)
-    leading = granted(matches) + _strongest_first(_by_folder(firm), _added_up)
-    hints = _by_folder(match for match in matches if match.rule.is_hint)
+    settled = granted(matches)
+    # What a mere suggestion would rename or do must not ride along with an `always` rule.
+    taken = {option.place for option in settled}
+    winners = {rule for option in settled for rule in option.rules}
+    rest = [match for match in matches if match.place not in taken and match.rule not in winners]
+    firm = _by_folder([match for match in rest if not match.rule.is_hint])
+    hints = _by_folder([match for match in rest if match.rule.is_hint])
     hints = _strongest_first(hints, lambda rules: max(map(faded, rules)))
+    leading = settled + _strongest_first(firm, _added_up)
+    trailing = []
+    for hint in hints:
+        if all(_outranks(hint, guess) for guess in guesses):
+            leading.append(hint)
+        else:
+            trailing.append(hint)
     learned = [
         Option(guess.folder, guess.probability, list(guess.reasons), name) for guess in guesses
     ]
 
-    best_learned = learned[0].probability if learned else 0.0
-    leading += [hint for hint in hints if hint.probability > best_learned]
-    trailing = [hint for hint in hints if hint.probability <= best_learned]
     options: dict[str, Option] = {}
     left = 1.0
     for option in leading:
         if option.place not in options:
-            option.probability = min(option.probability * left, _last(options))
+            option.probability = min(option.probability * left, _lowest(options))
             left = max(left - option.probability, left * _LEAST_PROBABILITY_LEFT)
         _merge(options, option)
-    floor = _last(options)
+    ceiling = _lowest(options)
     for option in learned:
-        option.probability = min(option.probability * left, floor)
+        option.probability = min(option.probability * left, ceiling)
     left -= sum(option.probability for option in learned if option.place not in options)
     for hint in trailing:
-        hint.probability = min(hint.probability * max(left, 0.0), floor)
+        hint.probability = min(hint.probability * max(left, 0.0), ceiling)
         left -= hint.probability
     # Learned options come first, so that a folder keeps the learner's figure.
     for option in (*learned, *trailing):
@@ -103,14 +85,82 @@ def ranked(
     return sorted(options.values(), key=lambda option: -option.probability)[:MOST_OPTIONS]
 
 
-def _last(options: dict[str, Option]) -> float:
-    return min((option.probability for option in options.values()), default=1.0)
+def _outranks(hint: Option, guess: "Guess") -> bool:
+    """An empty folder says nothing against a hint for a folder inside it."""
+    is_inside = hint.place != guess.folder and is_within(hint.place, guess.folder)
+    return hint.probability > guess.probability or (is_inside and not guess.examples)
+
+
+def _by_folder(matches: Sequence[Match]) -> list[Option]:
+    """Rules for one folder make one option. One with no destination joins the others."""
+    options: dict[str, Option] = {}
+    if len(matches) > 1:
+        matches = sorted(matches, key=lambda m: (m.rule.destination is None, -m.rule.priority))
+    for match in matches:
+        option = _option(match)
+        if match.rule.destination is None and options:
+            for other in options.values():
+                _absorb(other, option)
+        else:
+            _merge(options, option)
+    return list(options.values())
+
+
+def _option(match: Match) -> Option:
+    rule = match.rule
+    if rule.source == "starter":
+        reason = f"starter rule: {rule.raw.get('note') or rule.text}"
+    else:
+        reason = f"{'always' if rule.mode == 'always' else 'your rule'}: {rule.text}"
+    reasons = [reason, match.remark] if match.remark else [reason]
+    return Option(
+        match.place,
+        0.0,
+        reasons,
+        match.name,
+        rules=[rule],
+        is_trash=rule.is_trash,
+        steps=list(match.steps),
+    )
 
 
 def _merge(options: dict[str, Option], option: Option) -> None:
     first = options.setdefault(option.place, option)
     if first is not option:
-        if any(rule.rename for rule in option.rules) and not any(r.rename for r in first.rules):
-            first.name = option.name
-        first.reasons += option.reasons
-        first.rules += option.rules
+        _absorb(first, option)
+
+
+def _absorb(first: Option, later: Option) -> None:
+    if any(rule.rename for rule in later.rules) and not any(rule.rename for rule in first.rules):
+        first.name = later.name
+    first.reasons += [reason for reason in later.reasons if reason not in first.reasons]
+    first.steps += [step for step in later.steps if step not in first.steps]
+    first.rules += later.rules
+
+
+def _strongest_first(
+    options: list[Option], strength: Callable[[Iterable[Rule]], float]
+) -> list[Option]:
+    """File order breaks the last ties."""
+
+    def rank(option: Option) -> tuple[tuple[bool, int], float, tuple[int, int]]:
+        standing = max((rule.mode == "always", rule.priority) for rule in _choosers(option))
+        precision = max(rule.precision for rule in _choosers(option))
+        return standing, round(option.probability, 6), precision
+
+    for option in options:
+        option.probability = strength(_choosers(option))
+    return sorted(options, key=rank, reverse=True)
+
+
+def _choosers(option: Option) -> list[Rule]:
+    """The rules that chose the option's folder."""
+    return [rule for rule in option.rules if rule.destination] or option.rules
+
+
+def _added_up(rules: Iterable[Rule]) -> float:
+    return 1 - math.prod(1 - rule.confidence for rule in rules)
+
+
+def _lowest(options: dict[str, Option]) -> float:
+    return min((option.probability for option in options.values()), default=1.0)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from auto_sorter.rules.rule import Condition, Rule
+from auto_sorter.rules.condition import Condition
+from auto_sorter.rules.rule import Rule
 from auto_sorter.senses.names import fold
 
 _LONGEST_KEYWORD = 64
@@ -25,18 +26,18 @@ def _identity(condition: Condition) -> tuple[str, str]:
 
 def _covers(wide: Condition, narrow: Condition) -> bool:
     """Whether every file that passes `narrow` passes `wide`."""
-    given = list(narrow.parts(required_only=True))
+    given = list(narrow.necessary_parts())
     exceptions = {str(part) for known in given for part in known.excluded}
     return all(
         any(_implies(known, needed) for known in given)
         and exceptions.issuperset(map(str, needed.excluded))
-        for needed in wide.parts(required_only=True)
+        for needed in wide.necessary_parts()
     )
 
 
 def _contradicts_itself(rule: Rule) -> bool:
-    required = list(rule.condition.parts(required_only=True))
-    plain = Condition(*rule.condition[:3], [Condition(*part[:3], [], []) for part in required], [])
+    required = list(rule.condition.necessary_parts())
+    plain = Condition(*rule.condition[:3], (), [Condition(*part[:3]) for part in required])
     endings = [part.test.needles for part in required if part.type == "extension"]
     return any(_covers(part, plain) for known in required for part in known.excluded) or any(
         not any(a.endswith(b) or b.endswith(a) for a in first for b in second)
@@ -70,7 +71,7 @@ def never_winning(rules: Sequence[Rule]) -> Iterator[tuple[Rule, str]]:
     by_key: dict[tuple[str, str], list[int]] = {}
     for number, rule in enumerate(rules):
         rarest = min(
-            rule.condition.parts(required_only=True), key=lambda p: p.type in ("extension", "kind")
+            rule.condition.necessary_parts(), key=lambda p: p.type in ("extension", "kind")
         )
         for key in _keys(rarest, as_wide=True):
             by_key.setdefault(key, []).append(number)
@@ -80,9 +81,7 @@ def never_winning(rules: Sequence[Rule]) -> Iterator[tuple[Rule, str]]:
         if _contradicts_itself(rule):
             yield rule, "its conditions contradict each other; remove one"
         elif rule.mode != "never":
-            keys = (
-                k for p in rule.condition.parts(required_only=True) for k in _keys(p, as_wide=False)
-            )
+            keys = (k for p in rule.condition.necessary_parts() for k in _keys(p, as_wide=False))
             rivals = sorted({other for key in keys for other in by_key.get(key, ())} - {number})
             reasons = (_why_beaten(rule, number, rules[other], other) for other in rivals)
             if reason := next(filter(None, reasons), None):

@@ -7,7 +7,8 @@ from typing import Any
 from auto_sorter.rules import jsontext
 from auto_sorter.rules.jsontext import BrokenFile, Mistake, unknown
 from auto_sorter.rules.matching import RuleIndex
-from auto_sorter.rules.rule import BadRule, Raw, Rule, parse_rule, source_of
+from auto_sorter.rules.parsing import BadRule, parse_rule
+from auto_sorter.rules.rule import Raw, Rule, source_of
 from auto_sorter.rules.settings import Settings
 from auto_sorter.rules.versions import NewerFormat
 
@@ -33,11 +34,17 @@ class Document:
     @functools.cached_property
     def rules(self) -> list[Rule]:
         """The rules in force. Learned lines only show the tallies, which speak for themselves."""
-        return [parse_rule(raw) for raw in self.raw_rules if source_of(raw) != "learned"]
+        written = (parse_rule(raw) for raw in self.raw_rules if source_of(raw) != "learned")
+        return [rule for rule in written if rule.is_enabled]
 
     @functools.cached_property
     def index(self) -> RuleIndex:
         return RuleIndex(self.rules)
+
+    def folders(self) -> set[str]:
+        """The fixed part of every folder in which a rule puts something."""
+        filing = (rule for rule in self.rules if rule.mode != "never")
+        return {folder.fixed(self.settings.root) for rule in filing for folder in rule.folders}
 
     def changed(self, **parts: Any) -> "Document":
         return Document(self.raw | parts)
@@ -94,7 +101,7 @@ def read(data: bytes, path: str) -> Document:
         lines, problems = jsontext.locate(text)
         problems += [(jsontext.line_of(m.place, lines), str(m)) for m in mistakes]
         raise BrokenFile(path, problems)
-    document.rules = [rule for rule in rules if rule.source != "learned"]
+    document.rules = [rule for rule in rules if rule.source != "learned" and rule.is_enabled]
     return document
 
 

@@ -18,7 +18,7 @@ class RuleIndex:
         self._by_ending: list[int] = []
         self._by_needle: dict[str, list[int]] = {}
         for number, rule in enumerate(rules):
-            parts = [p for p in rule.condition.parts(required_only=True) if p.test.needles]
+            parts = [p for p in rule.condition.necessary_parts() if p.test.needles]
             if not parts:
                 self._for_all.append(number)
                 continue

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from auto_sorter.rules.document import Document
-from auto_sorter.rules.rule import Raw, parse_rule, rule_key, source_of
+from auto_sorter.rules.parsing import parse_rule
+from auto_sorter.rules.rule import Raw, rule_key, source_of
 
 
 class Line(NamedTuple):
@@ -17,7 +18,8 @@ class Line(NamedTuple):
     @classmethod
     def of(cls, raw: Raw, root: str) -> "Line":
         rule = parse_rule(raw)
-        return cls(rule.condition.type, rule.condition.pattern, rule.destination.fixed(root))
+        folder = rule.destination.fixed(root) if rule.destination else ""
+        return cls(rule.condition.type, rule.condition.pattern, folder)
 
 
 class Edit(NamedTuple):

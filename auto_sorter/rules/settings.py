@@ -35,6 +35,8 @@ class Settings:
         self.fallback: Destination | None = self._get("fallback", _fallback, None)
         self.auto_delay_seconds: float = self._get("auto_delay_seconds", _seconds, 300.0)
         self.autonomy: bool = self._get("autonomy", _switch, True)
+        self.rename: bool = self._get("rename", _switch, True)
+        self.include: list[str] = self._get("include", _each(_path_text), [])
         self.notifications: bool = self._get("notifications", _switch, True)
         self.ocr: bool = self._get("ocr", _switch, False)
         self.meaning: bool | str = self._get("meaning", _model, False)
@@ -59,7 +61,7 @@ class Settings:
 
     @property
     def meaning_model(self) -> str:
-        from auto_sorter.senses.meaning import DEFAULT_MODEL
+        from auto_sorter.senses.optional.meaning import DEFAULT_MODEL
 
         return os.path.expanduser(self.meaning) if isinstance(self.meaning, str) else DEFAULT_MODEL
 
@@ -74,7 +76,7 @@ class Settings:
             return default
 
     def _path(self, value: Any) -> str:
-        return os.path.realpath(absolute(check_path_text(_text(value)), self.root))
+        return os.path.realpath(absolute(_path_text(value), self.root))
 
     def _watched(self, value: Any) -> Watched:
         entry = value if isinstance(value, dict) else {"path": value}
@@ -144,6 +146,10 @@ def _text(value: Any) -> str:
     if not isinstance(value, str) or not value.strip():
         raise Mistake('this must be text in quotes, such as "~/Documents"')
     return value.strip()
+
+
+def _path_text(value: Any) -> str:
+    return check_path_text(_text(value))
 
 
 def _fallback(value: Any) -> Destination:

@@ -62,19 +62,20 @@ def check_path_text(text: str) -> str:
     return text
 
 
-class _Template:
-    """One part of a path."""
+class Template:
+    """Text with placeholders. Those in `kept` stay as they are written."""
 
-    def __init__(self, text: str, groups: Collection[str]) -> None:
+    def __init__(self, text: str, groups: Collection[str], kept: Collection[str] = ()) -> None:
         try:
             self._pieces = list(string.Formatter().parse(text))
         except ValueError:
             raise Mistake("a brace is not paired; write {year}, or {{ for a brace") from None
         self._groups = groups
+        self._kept = kept
         self.fields = [field.lower() for _, field, _, _ in self._pieces if field is not None]
         self.literal = "".join(piece[0] for piece in self._pieces)
         for _, field, style, conversion in self._pieces:
-            if field is None:
+            if field is None or (field in kept and not style and not conversion):
                 continue
             if conversion or (field not in groups and field.lower() not in PLACEHOLDERS):
                 raise unknown("placeholder", field, [*PLACEHOLDERS, *groups])
@@ -89,6 +90,8 @@ class _Template:
 
     def _value(self, field: str, file: FileView) -> str:
         name, value = field.lower(), None
+        if field in self._kept:
+            return f"{{{field}}}"
         if field in self._groups:
             value = file.captures.get(field)
         elif name in DATE_FORMATS:
@@ -106,7 +109,7 @@ class Destination:
     def __init__(self, text: str, groups: Collection[str]) -> None:
         self.is_trash = text.strip().lower() == TRASH
         names = [] if self.is_trash else re.split(r"[/\\]", check_path_text(text).strip())
-        parts = [_Template(name, groups) for name in names]
+        parts = [Template(name, groups) for name in names]
         first = next((n for n, part in enumerate(parts) if part.fields), len(parts))
         self._fixed = "".join(part.literal + "/" for part in parts[:first])
         self._varying = [part for part in parts[first:] if part.fields or part.literal]
@@ -127,7 +130,7 @@ class Destination:
         return os.path.join(self.fixed(root), *names)
 
 
-class NewName(_Template):
+class NewName(Template):
     def __init__(self, text: str, groups: Collection[str]) -> None:
         if re.search(r"[/\\]", check_path_text(text)):
             raise Mistake('a new name cannot hold a slash; put folders in "destination"')
@@ -139,3 +142,15 @@ class NewName(_Template):
         ending = "" if file.item.is_folder else split_name(file.item.name)[1]
         stem = name[: len(name) - len(ending)] if fold(name).endswith(fold(ending)) else name
         return safe_name(safe_name(stem) + ending)
+
+
+def fill_in(typed: str, file: FileView) -> str:
+    """A folder that the user typed, with its placeholders filled. Other braces are just text."""
+
+    def value(found: re.Match[str]) -> str:
+        try:
+            return safe_name(Template(found[0], ()).render(file))
+        except Mistake:
+            return found[0]
+
+    return re.sub(r"\{[^{}]+\}", value, typed)

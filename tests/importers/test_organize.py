@@ -11,7 +11,7 @@ from auto_sorter.errors import SorterError
 from auto_sorter.files.item import Item
 from auto_sorter.importers.organize import convert
 from auto_sorter.rules.file_view import FileView
-from auto_sorter.rules.rule import parse_rule
+from auto_sorter.rules.parsing import parse_rule
 from auto_sorter.senses.content import Content
 
 NAMES = ["Invoice 7.pdf", "invoice.PDF", "a.doc", "doc.txt", "b.tar.gz", "docs", "a[1]?.txt"]

@@ -9,7 +9,7 @@ import pytest
 
 from auto_sorter.cli.main import auto_sorter
 from auto_sorter.rules.conditions import TYPES
-from auto_sorter.rules.rule import RULE_KEYS, parse_rule
+from auto_sorter.rules.parsing import RULE_KEYS, parse_rule
 from auto_sorter.senses.kinds import KINDS
 
 PROJECT = Path(__file__).parents[2]

@@ -11,7 +11,7 @@ from auto_sorter import SorterError
 from auto_sorter.rules import document, quantities
 from auto_sorter.rules.conditions import TYPES
 from auto_sorter.rules.jsontext import BrokenFile, Mistake
-from auto_sorter.rules.rule import RULE_KEYS
+from auto_sorter.rules.parsing import RULE_KEYS
 
 CLEAN = '{\n"rules": [\n{"type": "keyword", "pattern": "café, ]", "destination": "~/A/B"}\n]\n}\n'
 

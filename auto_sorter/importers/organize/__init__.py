@@ -8,7 +8,7 @@ from auto_sorter.errors import SorterError
 from auto_sorter.importers.organize.actions import carry_actions
 from auto_sorter.importers.organize.config import Unsupported, flat, items, load, options, texts
 from auto_sorter.importers.organize.filters import Carried, Condition, carry_filters
-from auto_sorter.rules.rule import parse_rule
+from auto_sorter.rules.parsing import parse_rule
 
 MAX_RULES = 2000
 _FIRST_CONFIDENCE = 0.95
