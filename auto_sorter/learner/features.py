@@ -4,15 +4,16 @@ import math
 import re
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from auto_sorter.learner.words import is_unspaced, plain, scrub, words
+from auto_sorter.learner.words import FILLERS, is_unspaced, plain, scrub, words
 from auto_sorter.senses.content import Content
 from auto_sorter.senses.dates import date_in_name, year_month_in_name
 from auto_sorter.senses.kinds import kind_of
 from auto_sorter.senses.names import fold, split_name
 
+FEATURES_VERSION = 2  # Raise it when features or senses improve: `learn` then reads files again.
 HEAD_WORDS = 25
 BODY_WORDS = 200
 TOPIC_WORDS = 25
@@ -34,8 +35,12 @@ _FACTS = (
     "genre",
 )
 NAME_KINDS = frozenset(
-    {"word", "pair", "root", "char", "start", "end", "stem", "mask", "name", "topic"}
+    {"word", "number", "pair", "root", "char", "start", "end", "stem", "mask", "shape", "name"}
 )
+SOURCE_KINDS = frozenset(
+    {"sender", "issuer", "author", "editor", "camera", "artist", "album", "genre"}
+)
+TEXT_KINDS = ("title", "head", "body")
 _WORDLESS_KINDS = frozenset(
     {"size", "sized", "bulk", "shape", "frame", "hour", "weekday", "came", "type"}
 )
@@ -70,7 +75,18 @@ def extract(
     ]
     if origin:
         features.append(f"origin:{fold(scrub(origin))}")
-    return list(dict.fromkeys(features))
+    return list(dict.fromkeys([*features, *source_words(features)]))
+
+
+def source_words(features: Iterable[str]) -> list[str]:
+    """The single words of senders, authors and the like, by which they can be found again."""
+    pairs = (feature.partition(":") for feature in features)
+    found = words(" ".join(value for kind, _, value in pairs if kind in SOURCE_KINDS))
+    return [f"who:{word}" for word in found if word not in FILLERS]
+
+
+def topic_of(word: str) -> str:
+    return f"topic:{word[: _ROOT_LETTERS + 1]}"
 
 
 def _from_stem(stem: str) -> Iterator[str]:
@@ -162,7 +178,7 @@ def mentions(feature: str, word: str) -> bool:
     wanted = [part for part in words(word) if len(part) > 2 or is_unspaced(part)]
     if not set(wanted).isdisjoint(held):
         return True
-    if not held or kind not in NAME_KINDS:
+    if not held or kind not in {*NAME_KINDS, "topic"}:
         return False
     if kind in ("root", "start", "stem", "name", "topic"):  # These may break off inside the word.
         return len(held[-1]) > 1 and any(part.startswith(held[-1]) for part in [whole, *wanted])

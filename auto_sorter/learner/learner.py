@@ -38,6 +38,7 @@ class Guess(NamedTuple):
     probability: float
     reasons: list[str]
     examples: int
+    is_familiar: bool = True  # The file resembles the folder's own beyond type and size.
 
 
 def _is_idle(guess: Guess) -> bool:

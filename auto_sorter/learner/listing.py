@@ -1,6 +1,6 @@
 """The strongest tallies as rules that a person can read, and delete."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from auto_sorter.learner.features import NAME_KINDS, mentions
+from auto_sorter.learner.sealing import is_from_inside
 from auto_sorter.learner.words import is_unspaced, plain
 from auto_sorter.policy.memory import Memory
 from auto_sorter.senses.names import fold
@@ -66,10 +67,15 @@ def silences(muted: str, feature: str) -> bool:
     kind, _, value = muted.partition(":")
     other = feature.partition(":")[0]
     if kind == "word":
-        return other in NAME_KINDS and mentions(feature, value)
+        return other in {*NAME_KINDS, "topic"} and mentions(feature, value)
     if kind == "head":
         return other in ("head", "phrase", "body", "topic") and mentions(feature, value)
     return feature == muted or (kind == "ext" and other in ("type", "sized", "mask", "name"))
+
+
+def quotable(features: Iterable[str]) -> list[str]:
+    """Those from inside a file that could make a rule, once they recur."""
+    return [feature for feature in features if _is_listable(feature) and is_from_inside(feature)]
 
 
 def _is_listable(feature: str) -> bool:

@@ -16,6 +16,25 @@ _LONG_NUMBER = re.compile(
 )
 _RUN = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[A-Za-z0-9+=]{12,}")
 
+# Words that any text has, in English, German, French, Spanish, Portuguese, Italian, Dutch and
+# Russian, and those of web addresses. Two files that share them are no more alike for it.
+_FILLERS = """
+    the of and to in is that for it as with was on be by at this are from or an which not have has
+    you your we our they their them its will can would should could may if but all any also been
+    were there these those than then so such no do does did into about more other some when what
+    who how where only up out each both very just us my me he she his her had here over after
+    der die das und ist den dem des ein eine einer einen einem eines zu von mit sich auf fur im
+    nicht sie es auch als am aus bei nach wie wird werden sind oder wir ihr ihre ihren ihnen zum
+    zur um uber dass durch nur noch bis vom hat haben kann diese dieser
+    le la les de du et un une en est que qui pour dans sur par au aux ce ces pas plus avec ou vous
+    votre vos nous notre ne se sont il el los las del con por para una su sus al lo como mas
+    os da dos em na nos uma com nao ao seu sua di che per della dei delle gli non sono nel alla
+    het een van op te dat voor met zijn niet aan uw wij ook bij
+    на не что по это как из за от для то но его или же бы при до
+    http https www org html
+"""
+FILLERS = frozenset(_FILLERS.split())
+
 
 def scrub(text: str) -> str:
     """The text with `#` for each long number and token-like string."""
