@@ -8,7 +8,8 @@ from array import array
 from collections.abc import Callable, Sequence
 
 from auto_sorter.daemon.control import Control
-from auto_sorter.daemon.notifications import Notifier
+from auto_sorter.daemon.notifications.message import Message
+from auto_sorter.daemon.notifications.notifier import Notifier
 from auto_sorter.errors import SorterError
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
@@ -32,7 +33,7 @@ class Announcer:
         self._sorter = sorter
         self._notifier = notifier
         self._submit = submit
-        self._control = Control(sorter.store.home)
+        self._control = Control(sorter.store.home.path)
         self._questions: dict[str, Item] = {}  # Not announced yet
         self._moves: list[tuple[int, str]] = []
         self._shown: list[str] = []  # The paths that have a question of their own on screen.
@@ -166,4 +167,4 @@ class Announcer:
         self, title: str, body: str, buttons: dict[str, Callable[[], None]], key: str
     ) -> None:
         if self._sorter.store.settings.notifications:
-            self._notifier.send(title, body, buttons, key)
+            self._notifier.send(Message(title, body, buttons), key)

@@ -10,12 +10,11 @@ from typing import Any
 from auto_sorter.daemon.announcer import Announcer, log
 from auto_sorter.daemon.control import STOP, Control
 from auto_sorter.daemon.monitor import Monitor
-from auto_sorter.daemon.notifications import Notifier
+from auto_sorter.daemon.notifications.notifier import Notifier
 from auto_sorter.errors import SorterError
 from auto_sorter.files.paths import printable
 from auto_sorter.files.system import open_private
 from auto_sorter.sorter.core import Sorter
-from auto_sorter.storage.home import Home
 
 LOG_BYTES = 2**20
 LOG_BACKUPS = 3
@@ -30,15 +29,14 @@ class _Log(logging.handlers.RotatingFileHandler):
         return super().format(record)
 
 
-def run(home: Home) -> bool:
+def run(home: str) -> bool:
     """Returns False at once if a daemon runs already."""
-    home.prepare()
     control = Control(home)
     with control.daemon.attempt(wait_seconds=0.5) as is_ours:
         if not is_ours:
             return False
         control.clear(STOP)
-        handler = _Log(home.log, maxBytes=LOG_BYTES, backupCount=LOG_BACKUPS)
+        handler = _Log(control.log, maxBytes=LOG_BYTES, backupCount=LOG_BACKUPS)
         handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
         log.addHandler(handler)
         log.setLevel(logging.INFO)
@@ -55,10 +53,10 @@ def run(home: Home) -> bool:
 
 
 class _Daemon:
-    def __init__(self, home: Home, control: Control) -> None:
+    def __init__(self, home: str, control: Control) -> None:
         self._control = control
         self._warnings: list[str] = []
-        self._sorter = Sorter(home.path, warn=self._warnings.append, last_good_rules=True)
+        self._sorter = Sorter(home, warn=self._warnings.append, last_good_rules=True)
         self._notifier = Notifier()
         self._announcer = Announcer(
             self._sorter, self._notifier, lambda task: self._monitor.submit(task)

@@ -50,7 +50,7 @@ class Monitor:
         self._sorter = sorter
         self._listener = listener
         self._acts = acts
-        self._control = Control(sorter.store.home)
+        self._control = Control(sorter.store.home.path)
         self._woken = threading.Event()
         self._tasks: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self.inboxes: dict[Watched, Arrivals] = {}

@@ -29,6 +29,9 @@ class Home:
         self.log = self.file("daemon.log")
         self.lock = Lock(self.file("lock"))
 
+    def __fspath__(self) -> str:
+        return self.path
+
     def file(self, name: str) -> str:
         return os.path.join(self.path, name)
 

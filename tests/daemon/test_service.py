@@ -12,6 +12,7 @@ from support import samples
 from support.world import eventually
 
 from auto_sorter.daemon import service
+from auto_sorter.daemon.service import windows
 from auto_sorter.errors import SorterError
 
 ODD = 'my "home" 100%f $HOME `x` it\'s \\ é;\nExecStartPre=x'
@@ -139,6 +140,8 @@ def test_windows_gets_a_windowless_run_value(user_home, monkeypatch):
         QueryValueEx=query,
     )
     (user_home / "pythonw.exe").touch()
+    # The scratch folder's own path, which may be long, is in the command twice.
+    monkeypatch.setattr(windows, "_LONGEST_RUN_COMMAND", 2 * len(str(user_home)) + 150)
     monkeypatch.setitem(sys.modules, "winreg", registry)
     monkeypatch.setattr(sys, "executable", str(user_home / "python.exe"))
     monkeypatch.setattr(sys, "platform", "win32")

@@ -1,7 +1,7 @@
 """A real notification server, dunst, on a private bus and screen.
 
-Import the fixture with `from desktop import desktop`. It sets the variables that lead to it, for
-the test and for the processes that the test starts.
+Import the fixture with `from support.desktop import desktop`. It sets the variables that lead to
+it, for the test and for the processes that the test starts.
 """
 
 import json
@@ -54,6 +54,11 @@ class Desktop:
         # dunst's menu, unlike a click, leaves the notification on the screen.
         eventually((self._folder / "chosen").exists)
         self._control("close")
+
+    def click(self):
+        """Wait for a notification, and click on the top one."""
+        eventually(self.count)
+        self._control("action", "0")
 
     def dismiss(self):
         """Close all notifications. Gives title and body of every one so far, oldest first."""

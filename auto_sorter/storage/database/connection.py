@@ -147,13 +147,16 @@ class _File:
 
     def close(self, db: sqlite3.Connection) -> None:
         # Without a true checksum, the next start only takes longer.
-        with contextlib.closing(db), contextlib.suppress(OSError):
-            with self.lock.attempt(_CLOSE_WAIT_SECONDS):
-                db.close()
-                if not self._is_in_use():
-                    checksum = self._checksum()
-                    with open(self._checksum_path, "wb", opener=open_private) as file:
-                        file.write(checksum)
+        with (
+            contextlib.closing(db),
+            contextlib.suppress(OSError),
+            self.lock.attempt(_CLOSE_WAIT_SECONDS),
+        ):
+            db.close()
+            if not self._is_in_use():
+                checksum = self._checksum()
+                with open(self._checksum_path, "wb", opener=open_private) as file:
+                    file.write(checksum)
 
     def _is_in_use(self) -> bool:
         """SQLite removes its log when the last connection closes, unless that one was killed."""
