@@ -38,9 +38,7 @@ def chosen_home() -> Home:
 
 def control() -> Control:
     """The way to the daemon."""
-    home = chosen_home()
-    home.prepare()
-    return Control(home)
+    return Control(home_path())
 
 
 def open_sorter(*, last_good_rules: bool = False) -> "Sorter":

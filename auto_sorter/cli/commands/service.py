@@ -1,10 +1,9 @@
 """`auto-sorter service`."""
 
-from pathlib import Path
-
 import click
 
-from auto_sorter.cli.context import chosen_home, report
+from auto_sorter.cli.commands.init import set_up_once
+from auto_sorter.cli.context import home_path, report
 from auto_sorter.cli.options import command
 from auto_sorter.daemon.service import install, uninstall
 
@@ -13,7 +12,9 @@ from auto_sorter.daemon.service import install, uninstall
 @click.argument("action", type=click.Choice(["install", "uninstall"]))
 def service(action: str) -> None:
     """Start the daemon at login, or no longer."""
-    home = chosen_home()
-    home.prepare()
-    told = (install if action == "install" else uninstall)(Path(home.path))
+    if action == "install":
+        set_up_once()
+        told = install(home_path())
+    else:
+        told = uninstall(home_path())
     report({"installed": action == "install", "message": told}, told)

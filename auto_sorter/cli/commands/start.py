@@ -2,7 +2,7 @@
 
 import click
 
-from auto_sorter.cli.context import chosen_home, control, open_sorter, report
+from auto_sorter.cli.context import control, home_path, open_sorter, report
 from auto_sorter.cli.options import command
 from auto_sorter.cli.render import output
 from auto_sorter.daemon.control import PAUSED
@@ -24,7 +24,7 @@ def _run_here() -> None:
     use_releasable_memory()  # Before anything large is loaded.
     from auto_sorter.daemon.background import run
 
-    if not run(chosen_home()):
+    if not run(home_path()):
         output.say("The daemon is running already.")
 
 

@@ -55,7 +55,7 @@ def _rows(state: dict[str, Any]) -> list[tuple[str, str]]:
         how = "on" if is_on else f"off; `auto-sorter senses {name.replace('_', '-')} on`"
         rows.append(("" if number else "Senses", f"{SENSES[name]}: {how}"))
     if state["notifications"]:
-        rows.append(("Desktop", f"no notifications: {state['notifications']}"))
+        rows.append(("Desktop", f"notifications: {state['notifications']}"))
     rows.append(("Rules", shorten(rules_path(state["home"]))))
     rows += (("Problem", problem) for problem in state["problems"])
     return rows

@@ -39,6 +39,9 @@ class Keyboard(Protocol):
     ) -> str:
         """Raises EOFError at the end of input, and Interrupted if `unless` comes true."""
 
+    def edit_name(self, question: str, name: str) -> str:
+        """Let a file's name be changed in place."""
+
     def nudge(self, status: str) -> None:
         """From any thread: show this, and check `unless` again."""
 
@@ -58,6 +61,9 @@ class Lines:
         if line is None:
             raise EOFError
         return line.strip()
+
+    def edit_name(self, question: str, name: str) -> str:
+        return self.ask(question)
 
     def nudge(self, status: str) -> None:
         pass

@@ -145,7 +145,7 @@ class SortingRun:
         interview = Interview(self._sorter, keyboard, self.tally, files_unasked=True)
         fresh, old = self._sorter.inboxes().split_by_age(self._complete, time.time())
         is_asking = True
-        with Control(self._sorter.store.home).terminal.attempt():
+        with Control(self._sorter.store.home.path).terminal.attempt():
             for items in (fresh, old):
                 rest = self.file(items)
                 interview.add(*((rest, []) if items is fresh else ([], rest)))

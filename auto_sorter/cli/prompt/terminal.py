@@ -1,6 +1,7 @@
 """The prompt in a real terminal, with fuzzy completion of folders."""
 
 import contextlib
+import os
 from collections.abc import Callable, Iterator
 
 from prompt_toolkit import PromptSession
@@ -16,7 +17,7 @@ from auto_sorter.files.paths import printable
 _MOST_COMPLETIONS = 30
 
 
-class _FolderCompleter(Completer):
+class FolderCompleter(Completer):
     def __init__(self) -> None:
         self.folders: Callable[[], FolderFinder] | None = None
 
@@ -30,11 +31,16 @@ class _FolderCompleter(Completer):
                 yield Completion(label, -len(typed), display=printable(label))
 
 
+def name_to_edit(name: str) -> Document:
+    """A file's name with the cursor before its ending."""
+    return Document(name, len(os.path.splitext(name)[0]))
+
+
 class Terminal:
     is_person = True
 
     def __init__(self) -> None:
-        self._completer = _FolderCompleter()
+        self._completer = FolderCompleter()
         self._status = ""
         self._unless: Callable[[], bool] | None = None
         self._session: PromptSession[str] = PromptSession(
@@ -52,6 +58,11 @@ class Terminal:
         self._completer.folders, self._unless = folders, unless
         with patch_stdout(raw=True):
             return self._session.prompt(printable(question), pre_run=self._check).strip()
+
+    def edit_name(self, question: str, name: str) -> str:
+        self._completer.folders = self._unless = None
+        with patch_stdout(raw=True):
+            return self._session.prompt(question, default=name_to_edit(name)).strip()
 
     def nudge(self, status: str) -> None:
         self._status = status

@@ -25,7 +25,7 @@ class Watch:
         self._sorter = sorter
         self._keyboard = keyboard
         self._root = sorter.store.settings.root
-        self._control = Control(sorter.store.home)
+        self._control = Control(sorter.store.home.path)
         self.tally = Tally(self._root)
         self._interview = Interview(sorter, keyboard, self.tally, files_unasked=False)
         self._stopping = threading.Event()

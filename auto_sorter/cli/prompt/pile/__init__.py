@@ -1,0 +1,1 @@
+"""Reviewing the plan for a pile: on the full screen, or line by line for piped answers."""
