@@ -2,15 +2,29 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from auto_sorter.policy.arrays import Ints
+from auto_sorter.policy.memory import Memory
 
-# Kind of feature -> where its date is from; the first that a file has is its own date.
-DATE_KINDS = {"named": "name", "made": "document", "came": "arrival"}
-# With no example to go by, how likely each source of date is to decide the folder.
-_HUNCH = {"name": 0.7, "document": 0.3, "arrival": 0.1}
-DATE_MARKS = 2 * len(_HUNCH)
+
+class _Source(NamedTuple):
+    wording: str
+    prior: float  # With no example to go by, how likely it is to decide the folder.
+    preference: float  # Between sources that have agreed with a series equally often.
+
+
+# By kind of feature: where a file's date can come from.
+SOURCES = {
+    "dated": _Source("dated", 0.7, 1.0),
+    "named": _Source("name dated", 0.7, 0.98),
+    "made": _Source("made", 0.3, 0.9),
+    "came": _Source("arrived", 0.1, 0.8),
+}
+FLAGS = 2 * len(SOURCES)  # For each source: it agreed with the folder, and it did not.
+_PRIOR_WEIGHT = 0.2  # In examples.
+_SERIES_WEIGHT = 2  # What the whole series' record counts for, beside a member's own.
 _YEAR = r"(?:19|20)\d\d"
 _MONTH = r"(?:0[1-9]|1[0-2])"
 _SEP = re.escape(os.sep)
@@ -18,41 +32,77 @@ _SEP = re.escape(os.sep)
 _PERIOD = re.compile(
     rf"(?:(?<={_SEP})|(?<=[^\W\d][ _-])){_YEAR}(?:((?:[-_.]|{_SEP})?){_MONTH})?(?={_SEP}|$)"
 )
+_YEAR_GAP, _MONTH_GAP = "\0y", "\0m"  # No path holds these.
 
 
 def dates(values: Mapping[str, Sequence[str]]) -> list[str]:
-    """For each of `DATE_KINDS`, the year or year and month; empty if the file has none."""
-    return [max(values.get(kind, ()), key=len, default="")[:7] for kind in DATE_KINDS]
+    """For each of `SOURCES`, the year or year and month; empty if the file has none."""
+    return [max(values.get(kind, ()), key=len, default="")[:7] for kind in SOURCES]
 
 
-class OwnDate:
-    """A file's date, and where in a series it puts the file."""
+class Member(NamedTuple):
+    """The folder of a series that is for a file's date."""
 
-    def __init__(self, values: Mapping[str, Sequence[str]], root: str) -> None:
-        found = zip(DATE_KINDS.values(), dates(values), strict=True)
-        self.source, self.date = next((pair for pair in found if pair[1]), ("", ""))
-        self._root = root
+    folder: str
+    agreement: float  # How surely the series goes by such dates.
+    reason: str
 
-    def member(self, folder: str) -> str | None:
-        """The member of the folder's series for this date; None if there is no such series."""
-        start = len(self._root) if folder.startswith(os.path.join(self._root, "")) else 0
-        periods = list(_PERIOD.finditer(folder, start)) if "20" in folder or "19" in folder else []
-        needed = 4 if all(period[1] is None for period in periods) else 7
-        if not periods or len(self.date) < needed:
+
+class Series:
+    def __init__(self, root: str) -> None:
+        self._prefix = os.path.join(root, "")
+        self._patterns: dict[str, str] = {}
+        self._actions: list[str] = []
+        self._members: dict[str, list[int]] = {}
+
+    def pattern(self, folder: str) -> str:
+        """The folder with gaps for its year and month: the same for all members of a series."""
+        if folder not in self._patterns:
+            start = len(self._prefix) - 1 if folder.startswith(self._prefix) else 0
+            self._patterns[folder] = folder[:start] + _PERIOD.sub(_gaps, folder[start:])
+        return self._patterns[folder]
+
+    def members(self, folder: str, memory: Memory) -> list[int]:
+        """The numbers of the known folders in this one's series."""
+        if memory.actions != self._actions:
+            self._actions, self._members = list(memory.actions), defaultdict(list)
+            for number, action in enumerate(self._actions):
+                self._members[self.pattern(action)].append(number)
+        return self._members.get(self.pattern(folder), [])
+
+    def _filled(self, folder: str, date: str) -> str | None:
+        pattern = self.pattern(folder)
+        if pattern == folder or not date or (_MONTH_GAP in pattern and not date[5:]):
             return None
-        return folder[:start] + _PERIOD.sub(self._redated, folder[start:])
+        return pattern.replace(_YEAR_GAP, date[:4]).replace(_MONTH_GAP, date[5:])
 
-    def _redated(self, period: re.Match[str]) -> str:
-        return self.date[:4] if period[1] is None else self.date[:4] + period[1] + self.date[5:]
+    def flags(self, folder: str, file_dates: Sequence[str]) -> list[bool]:
+        filled = (self._filled(folder, date) for date in file_dates)
+        return [flag for one in filled for flag in (one == folder, one not in (None, folder))]
 
-    def marks(self, folder: str) -> list[bool]:
-        """For each source of dates: whether this one agrees with the folder, and whether not."""
-        member = self.member(folder)
-        outcomes = member == folder, member not in (None, folder)
-        return [s == self.source and outcome for s in _HUNCH for outcome in outcomes]
+    def member_for(self, folder: str, file_dates: Sequence[str], memory: Memory) -> Member | None:
+        """By the one of the file's dates that the series has followed best."""
+        if self.pattern(folder) == folder:
+            return None
+        counts = memory.totals().flags[:, :FLAGS]
+        own = counts[memory.number(folder)].reshape(-1, 2).tolist()
+        pooled = counts[self.members(folder, memory)].sum(axis=0).reshape(-1, 2).tolist()
+        # A series that follows any date probably follows the printed one, too.
+        followed = max(agreed / (agreed + clashed + _PRIOR_WEIGHT) for agreed, clashed in pooled)
+        found = []
+        for place, (kind, source) in enumerate(SOURCES.items()):
+            if member := self._filled(folder, file_dates[place]):
+                prior = max(source.prior, 0.94 * followed) if kind == "dated" else source.prior
+                overall = _share(*pooled[place], prior, _PRIOR_WEIGHT)
+                agreement = _share(*own[place], overall, _SERIES_WEIGHT)
+                reason = f"{source.wording} {file_dates[place]}"
+                found.append((agreement * source.preference, Member(member, agreement, reason)))
+        return max(found)[1] if found else None
 
-    def agreement(self, mark_counts: Ints) -> float:
-        """How surely a folder holds only files that bear its date, going by dates like this."""
-        place = 2 * list(_HUNCH).index(self.source)
-        agreed, clashed = map(int, mark_counts[place : place + 2])
-        return (agreed + _HUNCH[self.source] / 5) / (agreed + clashed + 0.2)
+
+def _gaps(period: re.Match[str]) -> str:
+    return _YEAR_GAP if period[1] is None else _YEAR_GAP + period[1] + _MONTH_GAP
+
+
+def _share(agreed: int, clashed: int, prior: float, weight: float) -> float:
+    return (agreed + prior * weight) / (agreed + clashed + weight)

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from auto_sorter.learner.dated import Series
 from auto_sorter.learner.words import plain
 from auto_sorter.policy import recency
 from auto_sorter.policy.arrays import Floats, Ints
-from auto_sorter.policy.evidence import Layout, Query
-from auto_sorter.policy.recency import Recency
+from auto_sorter.policy.candidates import Candidates
+from auto_sorter.policy.layout import Layout
 
-RELATIONS = ("parent", "grandparent", "branch", "role")
+RELATIONS = ("parent", "grandparent", "branch", "role", "series")
 _CLOCKS = ("1_filings", "3_filings", "0.1_days")
 
 
@@ -21,22 +22,23 @@ def columns(layout: Layout) -> list[str]:
 
 
 class Families:
-    """Numbers for each folder's parent, grandparent, top-level branch and role (its last part)."""
+    """Numbers for each folder's parent, grandparent, top branch, role (last part) and series."""
 
-    def __init__(self, root: str) -> None:
-        self._prefix = os.path.join(root, "")
+    def __init__(self, root: str, series: Series) -> None:
+        self._prefix, self._series = os.path.join(root, ""), series
         self._numbers: dict[tuple[int, str], int] = {}
         self._rows: dict[str, list[int]] = {}
         self._actions: list[str] = []
         self._table = self._of([])
 
-    def evidence(self, folders: Sequence[str], query: Query, lately: Recency) -> Floats:
+    def evidence(self, candidates: Candidates) -> Floats:
         """Folder by `columns`."""
+        query, lately = candidates.query, candidates.lately
         votes = query.votes**2
         votes = votes / (votes.sum(axis=1, keepdims=True) + 0.001)
         recent = lately.shares[[recency.COLUMNS.index(f"recent.{clock}") for clock in _CLOCKS]]
         support = np.vstack([votes, recent, query.sizes / (query.sizes.sum() + 1)])
-        return np.sqrt(self._pooled(support, query.memory.actions, folders).T)
+        return np.sqrt(self._pooled(support, query.memory.actions, candidates.actions).T)
 
     def _of(self, folders: Sequence[str]) -> Ints:
         """Relation by folder."""
@@ -44,7 +46,8 @@ class Families:
             if folder not in self._rows:
                 parent, _, leaf = folder.rpartition(os.sep)
                 branch = folder.removeprefix(self._prefix).partition(os.sep)[0] or parent
-                keys = enumerate((parent, os.path.dirname(parent), branch, plain(leaf)))
+                series = self._series.pattern(folder)
+                keys = enumerate((parent, os.path.dirname(parent), branch, plain(leaf), series))
                 self._rows[folder] = [self._numbers.setdefault(k, len(self._numbers)) for k in keys]
         return np.array([self._rows[f] for f in folders], int).reshape(-1, len(RELATIONS)).T
 

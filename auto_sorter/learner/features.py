@@ -7,21 +7,30 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from auto_sorter.learner.words import FILLERS, is_unspaced, plain, scrub, words
+from auto_sorter.learner.words import FILLERS, is_unspaced, plain, scrub, without_tokens, words
 from auto_sorter.senses.content import Content
 from auto_sorter.senses.dates import date_in_name, year_month_in_name
+from auto_sorter.senses.facts import IN_METADATA, Facts
 from auto_sorter.senses.kinds import kind_of
-from auto_sorter.senses.names import fold, split_name
+from auto_sorter.senses.names import fold, is_meaningless, split_name
 
 FEATURES_VERSION = 2  # Raise it when features or senses improve: `learn` then reads files again.
 HEAD_WORDS = 25
-BODY_WORDS = 200
+BODY_WORDS = 160
 TOPIC_WORDS = 25
 _TEXT_CHARACTERS = 6000
 _PREFIX_LENGTHS = (2, 3, 4, 6, 8, 11, 15, 20)
 _MOMENT_LENGTHS = (4, 7, 10, 13, 15, 16)  # Year, month, day, hour, ten minutes, minute.
 _ROOT_LETTERS = 5
-_FACTS = (
+_TITLE_WORDS = 12
+_LEAD_LENGTHS = (1, 2, 3, 5)  # In words.
+_OPENING_CHARACTERS = 600
+_SHOWN = "shown:"  # For the reasons only. It is never stored.
+MEDIA_KINDS = ("picture", "video", "audio")
+_CAMERA_NAME = (
+    r"(img|dsc[nf]?|pxl|mvi|mov|vid|dji|gopr|g[xh]|pict|p|whatsapp \w+)[\W_]?\d{3}|\d{8}_\d{6}"
+)
+_METADATA = (
     "author",
     "editor",
     "producer",
@@ -54,16 +63,16 @@ def name_pattern(name: str) -> str:
 def extract(
     name: str, size: int, arrived: float, content: Content, origin: str | None
 ) -> list[str]:
+    """Facts come from the inside alone, as a download lacks the name that its owner will give."""
     stem, ending = split_name(name)
     extension = fold(scrub(ending[1:])) or content.extension
+    kind = kind_of(extension) or extension
     arrival = time.localtime(min(max(arrived, 0), 2**32))
-    features = [
-        f"ext:{extension}",
-        f"type:{kind_of(extension) or extension}",
-        f"mask:{fold(name_pattern(name))}",
-        f"name:{fold(scrub(name))[:80]}",
-        *_from_stem(scrub(stem)),
-        *_from_date(stem),
+    features = [f"ext:{extension}", f"type:{kind}", *_from_date(stem)]
+    if not _is_default(name, kind):
+        features += f"mask:{fold(name_pattern(name))}", f"name:{fold(scrub(name))[:80]}"
+        features += _from_stem(scrub(stem))
+    features += [
         f"size:{size.bit_length() // 2}",
         f"sized:{extension} {size.bit_length()}",
         *(f"bulk:{steps} {round(math.log2(size + 1) * steps)}" for steps in (3, 10, 40, 1000)),
@@ -71,11 +80,26 @@ def extract(
         f"hour:{arrival.tm_hour // 3 * 3}",
         f"weekday:{arrival.tm_wday}",
         *_from_metadata(content.metadata),
-        *_from_text(scrub(stem), content),
+        *_from_facts(content.facts),
     ]
     if origin:
         features.append(f"origin:{fold(scrub(origin))}")
-    return list(dict.fromkeys([*features, *source_words(features)]))
+    return list(dict.fromkeys([*features, *source_words(features), *_from_text(content)]))
+
+
+def _is_default(name: str, kind: str) -> bool:
+    """Whether any file at all could have this name. A camera's names do tell of the camera."""
+    if not is_meaningless(name):
+        return False
+    if kind in MEDIA_KINDS and re.match(_CAMERA_NAME, name, re.IGNORECASE):
+        return False
+    stem = scrub(split_name(name)[0])
+    is_numbered = "#" not in stem and not re.search(r"[^\W\d_]{2}", stem)  # As `2024_1` or `P2`.
+    return not (is_numbered or (stem[:1].isdigit() and date_in_name(split_name(name)[0])))
+
+
+def issuer_as_written(features: Iterable[str]) -> str:
+    return next((f.removeprefix(_SHOWN) for f in features if f.startswith(_SHOWN)), "")
 
 
 def source_words(features: Iterable[str]) -> list[str]:
@@ -94,8 +118,8 @@ def _from_stem(stem: str) -> Iterator[str]:
     for word in found:
         if word.isdigit():
             yield f"number:{word}"
-        else:
-            yield f"word:{word}"
+        elif word not in FILLERS:
+            yield from (f"word:{word}", topic_of(word))
             if is_unspaced(word):
                 yield from (f"char:{character}" for character in word)
             elif len(word) >= _ROOT_LETTERS:
@@ -125,7 +149,7 @@ def _from_date(stem: str) -> Iterator[str]:
 
 
 def _from_metadata(metadata: dict[str, str]) -> Iterator[str]:
-    for key in (*_FACTS, "sender"):
+    for key in (*_METADATA, "sender"):
         if value := " ".join(fold(scrub(metadata.get(key, "")[:200])).split())[:60]:
             yield f"{key}:{value}"
             if key == "sender" and (domain := re.search(r"@([\w.-]+)", value)):
@@ -142,28 +166,48 @@ def _from_metadata(metadata: dict[str, str]) -> Iterator[str]:
             yield from (f"{kind}:{moment[:length]}" for length in _MOMENT_LENGTHS)
 
 
-def _from_text(stem: str, content: Content) -> Iterator[str]:
-    titles = (content.metadata.get(key, "")[:200] for key in ("title", "subject", "keywords"))
-    title = words(scrub(" ".join(titles)))[:HEAD_WORDS]
-    text = words(scrub(content.text[:_TEXT_CHARACTERS]))
-    for opening in (title, text[:HEAD_WORDS]):
-        # Short numbers are kept only where they cannot be put together again.
-        kept = [word for word in opening if not word.isdigit() or _is_harmless(word)]
-        yield from (f"head:{word}" for word in kept)
-        yield from (f"phrase:{a} {b}" for a, b in pairwise(kept) if not (a + b).isdigit())
-    body = Counter(word for word in title + text if len(word) > 1 and not word.isdigit())
-    telling = [word for word, count in body.most_common() if count > 1 and _is_telling(word)]
-    topic = [*words(stem), *title, *text[:8], *telling[:TOPIC_WORDS]]
-    yield from (f"topic:{word[: _ROOT_LETTERS + 1]}" for word in topic if word.isalpha())
-    yield from (f"body:{word}" for word in list(body)[:BODY_WORDS])
+def _from_facts(facts: Facts) -> Iterator[str]:
+    if facts.issuer:
+        yield f"issuer:{' '.join(fold(scrub(facts.issuer.value)).split())[:60]}"
+        yield _SHOWN + facts.issuer.value
+    if facts.doctype:
+        yield f"doctype:{facts.doctype.value}"
+    if facts.date and facts.date.where != IN_METADATA:
+        yield from (f"dated:{facts.date.value[:length]}" for length in (4, 7, 10))
+
+
+def _from_text(content: Content) -> list[str]:
+    stated = (content.metadata.get(key, "")[:200] for key in ("title", "subject", "keywords"))
+    summary = words(scrub(" ".join(stated)))[:HEAD_WORDS]
+    start = scrub(content.text[:_OPENING_CHARACTERS].lstrip())
+    opening = words(start)[:HEAD_WORDS]
+    heading = scrub(content.facts.title.value) if content.facts.title else start.partition("\n")[0]
+    title = [word for word in words(heading)[:_TITLE_WORDS] if _is_harmless(word)]
+    title += [character for word in title if is_unspaced(word) for character in word]
+    features = [f"title:{word}" for word in title if word not in FILLERS]
+    for found in (summary, opening):
+        kept = list(filter(_is_harmless, found))
+        features += [f"head:{word}" for word in kept if word not in FILLERS]
+        features += [f"phrase:{a} {b}" for a, b in pairwise(kept) if not (a + b).isdigit()]
+    lead = ["#" if word.isdigit() else word for word in opening]
+    features += [f"lead:{' '.join(lead[:n])}" for n in _LEAD_LENGTHS if n <= len(lead)]
+
+    counts = Counter(summary + words(without_tokens(content.text[:_TEXT_CHARACTERS])))
+    body = [word for word in counts if len(word) > 1 and not word.isdigit() and word not in FILLERS]
+    repeated = [word for word in body if counts[word] > 1 and _is_telling(word)]
+    repeated.sort(key=counts.__getitem__, reverse=True)
+    topic = [*title, *summary, *opening[:8], *repeated[:TOPIC_WORDS]]
+    features += [topic_of(word) for word in topic if word.isalpha() and word not in FILLERS]
+    return features + [f"body:{word}" for word in body[:BODY_WORDS]]
 
 
 def _is_telling(word: str) -> bool:
     return len(word) > 3 or is_unspaced(word)
 
 
-def _is_harmless(number: str) -> bool:
-    return len(number) <= 2 or re.fullmatch(r"(19|20)\d\d", number) is not None
+def _is_harmless(word: str) -> bool:
+    """A word, a year, or a number too short to be put together again with others."""
+    return not word.isdigit() or len(word) <= 2 or (len(word) == 4 and word[:2] in ("19", "20"))
 
 
 def mentions(feature: str, word: str) -> bool:

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from auto_sorter.learner.dated import DATE_KINDS, dates
-from auto_sorter.learner.words import is_unspaced, words
+from auto_sorter.learner.dated import SOURCES as DATE_KINDS
+from auto_sorter.learner.dated import dates
+from auto_sorter.learner.words import FILLERS, initials, is_unspaced, words
 from auto_sorter.policy.arrays import Floats
 
 _DEPTH = 4  # Path parts that count, from the end.
@@ -26,6 +27,8 @@ _KIND_WORDS = {
     "installer": "installers software",
     "font": "fonts",
 }
+# A folder with such a name could hold anything, so the word says nothing of a file that bears it.
+_ALL_PURPOSE = frozenset({"docume", "dokume", "file", "downlo", "deskto"})
 _DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:\D?(0[1-9]|1[0-2]))?")
 _SOURCES = ("name", "head", "topic", "text", "kind")
 _PER_PART = (
@@ -33,7 +36,7 @@ _PER_PART = (
     *("pairs", "any_pair", "initials"),
 )
 # What a folder's files usually bear of its name; a file that lacks it is less likely to belong.
-HABITS = ("name", "head", "topic", "parent", "number", "named_year", "made_year")
+HABITS = ("name", "head", "topic", "parent", "number", "dated_year", "named_year", "made_year")
 COLUMNS = (
     *(f"{level}.{name}" for level in ("leaf", "above") for name in _PER_PART),
     *(f"folder.{name}" for name in ("number", "number_clash", "numbered", "depth")),
@@ -75,12 +78,15 @@ class Clues:
             return [value for kind in kinds for value in values.get(kind, ())]
 
         kind = [word for name in of("type") for word in _KIND_WORDS.get(name, "").split()]
-        people = words(" ".join(of("origin", "sender", "artist", "album")))
-        name, head = _roots([*of("word", "number"), *people]), _roots(of("head"))
+        people = [*words(" ".join(of("origin"))), *of("who")]
+        name, head = (
+            _roots([*of("word", "number"), *people]),
+            _roots([*of("title", "head"), *words(" ".join(of("doctype")))]),
+        )
         topic, body = _roots(of("topic")), _roots(of("body"))
         # In the order of `_SOURCES`.
         self.sources = name, head, topic, name | head | body, _roots(kind + of("ext"))
-        self.words, self.pairs = set(of("word", "head")), set(of("pair", "phrase"))
+        self.words, self.pairs = set(of("word", "title", "head")), set(of("pair", "phrase"))
         self.numbers = {root for root in name if root.isdigit()}
         self.dates = dates(values)
 
@@ -90,17 +96,17 @@ class FolderNames:
         self._prefix = os.path.join(root, "")
         self._names: dict[str, Name] = {}
         self._parts: dict[str, Part] = {}
-        self._counted: set[str] = set()
+        self.folders: set[str] = set()
         self._parts_with: defaultdict[str, list[str]] = defaultdict(list)  # By root.
         self._folders_with: defaultdict[str, list[str]] = defaultdict(list)  # By part.
         self._children: defaultdict[str, list[str]] = defaultdict(list)
 
-    def count(self, folders: set[str]) -> None:
+    def set_folders(self, folders: set[str]) -> None:
         """Say which folders there are; a word that few of them bear tells more."""
-        if not self._counted <= folders:
-            for table in (self._counted, self._parts_with, self._folders_with, self._children):
+        if not self.folders <= folders:
+            for table in (self.folders, self._parts_with, self._folders_with, self._children):
                 table.clear()
-        added = folders - self._counted
+        added = folders - self.folders
         for folder in added:
             insort(self._children[os.path.dirname(folder)], folder)
             for part in self._name(folder).parts[:2]:
@@ -108,7 +114,7 @@ class FolderNames:
                     for root in self._parts[part].roots:
                         self._parts_with[root].append(part)
                 insort(self._folders_with[part], folder)
-        self._counted |= added
+        self.folders |= added
 
     def _name(self, folder: str) -> Name:
         if folder not in self._names:
@@ -117,8 +123,8 @@ class FolderNames:
                 if part not in self._parts:
                     found = words(part)
                     pairs = set(map(" ".join, pairwise(found)))
-                    initials = "".join(word[0] for word in found if len(word) > 3)
-                    self._parts[part] = Part(sorted(_roots(found)), pairs, initials)
+                    roots = _roots(word for word in found if word not in FILLERS or len(found) == 1)
+                    self._parts[part] = Part(sorted(roots - _ALL_PURPOSE), pairs, initials(found))
             periods = _DATE.findall("/".join(parts)) or [("", "")]
             numbers = {root for root in self._parts[parts[-1]].roots if root.isdigit()}
             self._names[folder] = Name(parts[::-1], numbers, *periods[-1])
@@ -165,7 +171,7 @@ class FolderNames:
         numbers = np.array([_match_numbers(name, clues) for name in names], float)
         return np.hstack([levels[:, 0], levels[:, 1:].max(axis=1), numbers])
 
-    def marks(self, folder: str, clues: Clues) -> list[bool]:
+    def flags(self, folder: str, clues: Clues) -> list[bool]:
         """Which of `HABITS` this file keeps."""
         name = self._name(folder)
         own, *above = (self._parts[part].roots for part in name.parts[:2])
@@ -173,7 +179,7 @@ class FolderNames:
             *(not source.isdisjoint(own) for source in clues.sources[:3]),
             bool(above) and not clues.sources[2].isdisjoint(above[0]),
             not name.numbers.isdisjoint(clues.numbers),
-            *(bool(name.year) and date[:4] == name.year for date in clues.dates[:2]),
+            *(bool(name.year) and date[:4] == name.year for date in clues.dates[:3]),
         ]
 
     def _match(self, part: Part, clues: Clues) -> list[float]:
@@ -183,13 +189,20 @@ class FolderNames:
             met = [worth for root, worth in worths.items() if root in source]
             row += sum(met) / total, len(met) == len(worths) > 0, max(met, default=0)
         pairs = len(part.pairs & clues.pairs)
-        initials = len(part.initials) > 1 and part.initials in clues.words
-        return [*row, pairs / (len(part.pairs) + 0.1), pairs > 0, initials]
+        has_initials = len(part.initials) > 1 and part.initials in clues.words
+        return [*row, pairs / (len(part.pairs) + 0.1), pairs > 0, has_initials]
 
     def shared_words(self, folder: str, values: Iterable[str]) -> list[str]:
-        """Those of a file's words that the folder's own name bears."""
-        roots = self._parts[self._name(folder).parts[0]].roots
-        return [word for word in values if len(word) > 1 and not _roots([word]).isdisjoint(roots)]
+        """Those of a file's words that the folder's name bears; for a number, the name above."""
+        parts = (self._parts[part].roots for part in self._name(folder).parts[:2])
+        roots = next((roots for roots in parts if not all(map(str.isdigit, roots))), [])
+        starts = {root[0] for root in roots if root and not root.isdigit()}
+        likely = (word for word in values if len(word) > 1 and not starts.isdisjoint(word[:2]))
+        return [word for word in likely if not _roots([word]).isdisjoint(roots)]
+
+    def is_for_kind(self, folder: str, clues: Clues) -> bool:
+        """Whether it is named for such files, as `Pictures` is for a photo."""
+        return not clues.sources[4].isdisjoint(self._parts[self._name(folder).parts[0]].roots)
 
 
 def _match_numbers(name: Name, clues: Clues) -> list[float]:

@@ -1,78 +1,60 @@
 """The policy with folders as its actions."""
 
-import os
 from collections.abc import Collection, Mapping, Sequence
-from operator import itemgetter
-from typing import Any, NamedTuple, Self
+from typing import Any
 
 import numpy as np
 
-from auto_sorter.learner.advice import LAYOUT, FileAdvice, by_kind
-from auto_sorter.learner.dated import DATE_KINDS, OwnDate
+from auto_sorter.learner import starting_weights
+from auto_sorter.learner.advice import FileAdvice, by_kind
+from auto_sorter.learner.coding import Coder, among, kinds_of
+from auto_sorter.learner.dated import Series
 from auto_sorter.learner.families import Families
+from auto_sorter.learner.features import issuer_as_written
 from auto_sorter.learner.folder_names import Clues, FolderNames
+from auto_sorter.learner.layout import LAYOUT
 from auto_sorter.learner.listing import Condition, LearnedRule, Listing, feature_of
-from auto_sorter.learner.reasons import MOST_REASONS, explain
+from auto_sorter.learner.recurring import recurring_in
+from auto_sorter.learner.resemblance import WORDS_OF_A_TEXT
+from auto_sorter.learner.sealing import readable_in, seal
+from auto_sorter.learner.weighing import Guess, Weighing
 from auto_sorter.policy.arrays import Array
-from auto_sorter.policy.choice import Choice
 from auto_sorter.policy.core import Policy
-from auto_sorter.policy.trust import Start
+from auto_sorter.policy.layout import Coded
+from auto_sorter.policy.weights import StartingWeights
 
 __all__ = ["Guess", "LearnedRule", "Learner"]
 
-STARTING_WEIGHTS = os.path.join(os.path.dirname(__file__), "weights.npy")
-NOTHING_TO_GO_ON = "little to go on"
-_MARKED_KINDS = tuple(f"{kind}:" for kind in (*DATE_KINDS, "word", "number", "head", "topic"))
-_FAINTEST = 0.0001
-_CLOSE_IN_MEANING = 0.25
-
-
-def _fitted_start() -> Start:
-    """As benchmarks/trees/fit.py wrote it."""
-    with open(STARTING_WEIGHTS, "rb") as file:
-        return Start(np.load(file), np.load(file))
-
-
-class Guess(NamedTuple):
-    folder: str
-    probability: float
-    reasons: list[str]
-    examples: int
-    is_familiar: bool = True  # The file resembles the folder's own beyond type and size.
-
-
-def _is_idle(guess: Guess) -> bool:
-    """An empty folder that was weighed only because it lies near another."""
-    return not guess.examples and guess.reasons == [NOTHING_TO_GO_ON] and guess.probability < 0.05
+_BODY = among("body")
 
 
 class Learner:
-    """Folders are absolute paths, and times Unix seconds. The same calls give the same state."""
+    """Folders are absolute paths, and times Unix seconds. The same lessons give the same state.
 
-    def __init__(self, root: str, start: Start | None = None) -> None:
-        self._root = root
-        self.policy = Policy(layout=LAYOUT, start=start or _fitted_start())
-        self._listing = Listing({})
-        self._muted: dict[str, set[str]] = {}
+    It proposes for plain features, and learns from sealed ones.
+    """
+
+    def __init__(self, root: str, key: bytes, start: StartingWeights | None = None) -> None:
+        self.policy = Policy(layout=LAYOUT, start=start or starting_weights.load())
+        self._coder = Coder(root, key)
+        self._listing = Listing(self._coder, {})
+        self._series = Series(root)
+        self._families = Families(root, self._series)
         self._existing: set[str] = set()
-        self._names, self._families = FolderNames(root), Families(root)
+        self._existing_names = FolderNames(root)
+        # Lessons are weighed among the folders in the history, whichever of them exist today.
+        self._taught_names = FolderNames(root)
 
-    @classmethod
-    def restore(cls, root: str, state: Mapping[str, Any], arrays: Mapping[str, Array]) -> Self:
-        """Raises ValueError for a snapshot of another version."""
-        learner = cls(root)
-        learner.policy.load(state["policy"], arrays)
-        learner._listing = Listing(state["listing"])
-        learner._muted = {folder: set(features) for folder, features in state["muted"].items()}
-        learner._existing = set(learner.folders())
-        return learner
+    def load(self, state: Mapping[str, Any], arrays: Mapping[str, Array]) -> None:
+        """Become what `dump` gave. Raises ValueError if that had other weights."""
+        self.policy.load(state["policy"], arrays)
+        self._listing = Listing(self._coder, state["listing"])
+        self._existing = set(self.folders())
 
     def dump(self) -> tuple[dict[str, Any], dict[str, Array]]:
         """JSON-able state and named arrays. An array named `segment-…` never changes."""
-        self._listing.settle(self.policy.memory, self._is_muted)
         state, arrays = self.policy.dump()
-        muted = {folder: sorted(features) for folder, features in self._muted.items()}
-        return {"policy": state, "listing": self._listing.dump(), "muted": muted}, arrays
+        return {"policy": state, "listing": self._listing.dump()}, arrays
 
     def set_folders(self, folders: Collection[str]) -> None:
         """The folders that exist now, empty ones too."""
@@ -92,41 +74,101 @@ class Learner:
         meaning: Mapping[str, float] | None = None,
         limit: int = 5,
     ) -> list[Guess]:
-        advice = self.advice(features, without, meaning)
-        ranking = self._redated(self.policy.rank(features, now, advice), advice)
-        size = self.policy.memory.size
-        guesses = [
-            Guess(folder, probability, self._reasons(folder, choice, advice), size(folder))
-            for folder, probability, choice in ranking[:limit]
-            if probability >= _FAINTEST
-        ]
-        return [guess for guess in guesses if not _is_idle(guess)]
+        weighing = self.weigh(features, now, without=without, meaning=meaning)
+        if weighing is None:
+            return []
+        return weighing.guesses(self.policy.weights, limit, issuer_as_written(features))
+
+    def weigh(
+        self,
+        features: Sequence[str],
+        now: float,
+        *,
+        without: Collection[str] = (),
+        meaning: Mapping[str, float] | None = None,
+    ) -> Weighing | None:
+        self._existing_names.set_folders(self._existing)
+        coded, muted = self._coder.encode(features), self._listing.muted
+        return self._weigh(coded, now, self._existing_names, without, muted, meaning)
+
+    def _weigh(
+        self,
+        features: Coded,
+        now: float,
+        names: FolderNames,
+        without: Collection[str],
+        muted: Mapping[str, Collection[str]],
+        meaning: Mapping[str, float] | None,
+    ) -> Weighing | None:
+        advice = FileAdvice(
+            features, names, self._families, without=without, muted=muted, meaning=meaning or {}
+        )
+        candidates = self.policy.candidates(features, now, advice)
+        return Weighing(candidates, advice, self._series) if candidates else None
+
+    def seal(self, features: Sequence[str]) -> str:
+        """The stored form of a lesson, in which a few words that recur are readable."""
+        recurring = recurring_in(self.policy.memory, features, self._coder)
+        return seal(features, self._coder.key, recurring)
 
     def learn(
         self,
         lesson: int,
-        features: Sequence[str],
+        sealed: str,
         folder: str,
         now: float,
         *,
-        train: bool = True,
         meaning: Mapping[str, float] | None = None,
+        hide_name: bool = False,
     ) -> str | None:
-        """Add an example. With `train`, also step the weights and return the first choice."""
-        first = None
-        if train:
-            advice = self.advice(features, meaning=meaning)
-            if choices := self.policy.adapt(features, folder, now, advice):
-                first = self._redated(choices, advice)[0][0]
-        values = by_kind([feature for feature in features if feature.startswith(_MARKED_KINDS)])
-        marks = OwnDate(values, self._root).marks(folder) + self._names.marks(folder, Clues(values))
-        self.policy.remember(features, folder, now, lesson, marks)
-        self._listing.note(features, folder)
-        self._existing.add(folder)
+        """Adapt the weights and add an example. Gives the first choice from before the lesson.
+
+        With `hide_name`, a file with text is weighed as if it had arrived under a default name.
+        """
+        features = asked = self._decode(sealed, folder)
+        if hide_name and np.count_nonzero(_BODY[kinds_of(features)]) >= WORDS_OF_A_TEXT:
+            asked = self._coder.without_name(features)
+        weighing, first = self._weigh_lesson(asked, now, meaning), None
+        if weighing:
+            first, _ = weighing.ranking(self.policy.weights)[0]
+            self.policy.weights.step(weighing.candidates.evidence, weighing.outcome(folder))
+        self._remember(lesson, features, folder, now, weighing)
+        self._listing.note(readable_in(sealed), folder)
         return first
 
-    def refuse(self, features: Sequence[str], folder: str, now: float) -> None:
-        self.policy.refuse(features, folder, now, self.advice(features))
+    def remember(
+        self, lesson: int, sealed: str, folder: str, now: float, weighing: Weighing | None = None
+    ) -> None:
+        """Add an example and leave the weights, which is far quicker."""
+        self._remember(lesson, self._decode(sealed, folder), folder, now, weighing)
+        self._listing.note(readable_in(sealed), folder)
+
+    def _remember(
+        self, lesson: int, features: Coded, folder: str, now: float, weighing: Weighing | None
+    ) -> None:
+        clues = Clues(by_kind(features.names))
+        flags = self._series.flags(folder, clues.dates) + self._taught_names.flags(folder, clues)
+        if weighing:
+            flags += weighing.advice.resemblance.flags(folder)
+        self.policy.remember(features, folder, now, lesson, flags)
+        self._existing.add(folder)
+
+    def refuse(self, sealed: str, folder: str, now: float) -> None:
+        """A bare no: any other outcome would have been better."""
+        if weighing := self._weigh_lesson(self._decode(sealed, folder), now, None):
+            refused = weighing.outcome(folder)
+            if not refused[-1]:
+                self.policy.weights.step(weighing.candidates.evidence, 1 - refused)
+
+    def _weigh_lesson(
+        self, features: Coded, now: float, meaning: Mapping[str, float] | None
+    ) -> Weighing | None:
+        self._taught_names.set_folders(set(self.policy.memory.actions) - {""})
+        return self._weigh(features, now, self._taught_names, (), {}, meaning)
+
+    def _decode(self, sealed: str, folder: str) -> Coded:
+        self._coder.know_folders(self.policy.memory.actions, folder)
+        return self._coder.decode(sealed)
 
     def use(self, folder: str, now: float) -> None:
         """An unconfirmed move shows that the folder is in use, and nothing more."""
@@ -134,87 +176,26 @@ class Learner:
 
     def unlearn(self, lesson: int) -> None:
         self.policy.unlearn(lesson)
-        self._listing.doubt_all()
 
     def rename(self, old: str, new: str) -> None:
         self.policy.rename(old, new)
         self._listing.rename(old, new)
-        if muted := self._muted.pop(old, None):
-            self._muted.setdefault(new, set()).update(muted)
+        self._coder.forget_folders()
         if old in self._existing:
             self._existing = self._existing - {old} | {new}
 
+    def choose_rules(self) -> None:
+        """Keep only the best rules of the folders that were taught since the last call."""
+        self._listing.choose(self.policy.memory)
+
     def mute(self, condition: Condition, folder: str, muted: bool) -> None:
         """Stop a rule's feature from speaking for the folder, or let it speak again."""
-        features = self._muted.pop(folder, set()) - {feature_of(condition)}
-        if muted:
-            features.add(feature_of(condition))
-        if features:
-            self._muted[folder] = features
+        self.choose_rules()
+        self._listing.mute(feature_of(condition), folder, muted)
 
     def knows(self, condition: Condition, folder: str) -> bool:
-        memory = self.policy.memory
-        return memory.number(folder) in memory.match([feature_of(condition)]).action
+        memory, coded = self.policy.memory, self._coder.encode([feature_of(condition)])
+        return memory.number(folder) in memory.match(coded.codes).action
 
     def listing(self, now: float) -> list[LearnedRule]:
-        self._listing.settle(self.policy.memory, self._is_muted)
-        return self._listing.rules(self._is_muted)
-
-    def advice(
-        self,
-        features: Sequence[str],
-        without: Collection[str] = (),
-        meaning: Mapping[str, float] | None = None,
-    ) -> FileAdvice:
-        self._names.count(self._existing)
-        return FileAdvice(
-            features,
-            self._root,
-            self._names,
-            self._families,
-            existing=self._existing,
-            taught=self.policy.memory,
-            without=without,
-            muted=self._muted,
-            meaning=meaning or {},
-        )
-
-    def _is_muted(self, feature: str, folder: str) -> bool:
-        return feature in self._muted.get(folder, ())
-
-    def _redated(
-        self, choices: list[Choice], advice: FileAdvice
-    ) -> list[tuple[str, float, Choice]]:
-        """Folders, likeliest first, each with the choice that gave it most of its probability.
-
-        A dated folder hands its probability on to the one for the file's date, as far as its
-        own files bore its date.
-        """
-        memory = self.policy.memory
-        shares = {choice.action: [(choice.probability, choice)] for choice in choices}
-        for choice in choices:
-            folder, probability = choice.action, choice.probability
-            heir = advice.date.member(folder) if probability >= _FAINTEST else None
-            if heir and heir != folder and heir not in advice.without:
-                handed = advice.date.agreement(memory.totals().marks[memory.number(folder)])
-                shares[folder][0] = probability * (1 - handed), choice
-                shares.setdefault(heir, []).append((probability * handed, choice))
-        ranking = [
-            (folder, sum(share for share, _ in parts), max(parts, key=itemgetter(0))[1])
-            for folder, parts in shares.items()
-        ]
-        return sorted(ranking, key=itemgetter(1), reverse=True)
-
-    def _reasons(self, folder: str, choice: Choice, advice: FileAdvice) -> list[str]:
-        reasons = explain(choice.reasons)
-        heard = advice.heard_by(folder)
-        words = [word for kind in ("word", "head", "ext") for word in heard.get(kind, ())]
-        if shared := self._names.shared_words(folder, [w for w in words if not w.isdigit()]):
-            reasons.insert(1, f'"{shared[0]}" is in the folder\'s name')
-        elif advice.meaning.get(folder, 0) >= _CLOSE_IN_MEANING:
-            reasons.insert(1, "close in meaning to the folder's name")
-        if choice.action != folder:
-            reasons.insert(1, f"{advice.date.source} dated {advice.date.date}")
-        if not reasons and folder in self.policy.memory.latest(3):
-            reasons.append("used lately, but nothing else to go on")
-        return reasons[:MOST_REASONS] or [NOTHING_TO_GO_ON]
+        return self._listing.rules(self.policy.memory)

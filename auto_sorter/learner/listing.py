@@ -1,25 +1,24 @@
 """The strongest tallies as rules that a person can read, and delete."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from auto_sorter.learner.features import NAME_KINDS, mentions
-from auto_sorter.learner.sealing import is_from_inside
-from auto_sorter.learner.words import is_unspaced, plain
+from auto_sorter.learner.coding import Coder
+from auto_sorter.learner.features import NAME_KINDS, TEXT_KINDS, mentions
+from auto_sorter.learner.sealing import FILES_TO_RECUR, is_from_inside
+from auto_sorter.learner.words import FILLERS, is_unspaced, plain
+from auto_sorter.policy.layout import Coded
 from auto_sorter.policy.memory import Memory
 from auto_sorter.senses.names import fold
 
 Condition = tuple[str, str]
-Rules = dict[str, list[float]]  # Feature -> strength, confidence and count; strongest first.
 
 RULES_PER_FOLDER = 3
 MOST_RULES = 500
-CONTENT_FILES = 3  # People share their rules, so a word from fewer documents stays private.
-_UNTESTED_PER_FOLDER = 60
+_FRESH_PER_FOLDER = 20
 _FOLDERS_AT_ONCE = 64
 _FADE = 0.85  # For each newer filing of the feature, so that a changed habit shows.
 # Kind of feature -> type of rule, and how much a person would want to see it.
@@ -44,6 +43,16 @@ class LearnedRule(NamedTuple):
     seen: int
 
 
+class _Tally(NamedTuple):
+    feature: str
+    confidence: float
+    seen: int
+
+
+def appeal(feature: str) -> float:
+    return _TYPES[feature.partition(":")[0]][1]
+
+
 def feature_of(condition: Condition) -> str:
     rule_type, pattern = condition
     if rule_type == "extension":
@@ -54,7 +63,6 @@ def feature_of(condition: Condition) -> str:
     return f"{_KINDS.get(rule_type)}:{normal(pattern)}"
 
 
-@lru_cache(4 * MOST_RULES)
 def condition_of(feature: str) -> Condition:
     kind, _, value = feature.partition(":")
     if kind == "mask":
@@ -69,7 +77,7 @@ def silences(muted: str, feature: str) -> bool:
     if kind == "word":
         return other in {*NAME_KINDS, "topic"} and mentions(feature, value)
     if kind == "head":
-        return other in ("head", "phrase", "body", "topic") and mentions(feature, value)
+        return other in (*TEXT_KINDS, "lead", "phrase", "topic") and mentions(feature, value)
     return feature == muted or (kind == "ext" and other in ("type", "sized", "mask", "name"))
 
 
@@ -81,77 +89,84 @@ def quotable(features: Iterable[str]) -> list[str]:
 def _is_listable(feature: str) -> bool:
     kind, _, value = feature.partition(":")
     if kind in ("word", "head"):
-        return value.isalpha() and (len(value) > 2 or is_unspaced(value))
+        return value.isalpha() and (len(value) > 2 or is_unspaced(value)) and value not in FILLERS
     return kind in _TYPES and bool(value)
 
 
 class Listing:
     """The index holds only hashes, so each folder's most promising features are kept here."""
 
-    def __init__(self, state: Mapping[str, Any]) -> None:
-        self._rules: dict[str, Rules] = {f: dict(r) for f, r in state.items()}
-        self._untested: dict[str, list[Sequence[str]]] = {}
-        self._changed: set[str] | None = set()  # Features whose tallies moved; None for any.
-
-    def note(self, features: Sequence[str], folder: str) -> None:
-        self._untested[folder] = [features, *self._untested.get(folder, ())[:1]]
-        self._rules[folder] = self._rules.pop(folder, {})  # The last taught comes last.
-        if self._changed is not None and len(self._changed) < 5000:
-            self._changed.update(features)
-        else:
-            self._changed = None
-
-    def doubt_all(self) -> None:
-        self._changed = None
-
-    def rename(self, old: str, new: str) -> None:
-        self._rules[new] = self._rules.pop(old, {}) | self._rules.get(new, {})
-        self._untested[new] = self._untested.pop(old, []) + self._untested.get(new, [])
-        self.doubt_all()
-
-    def settle(self, memory: Memory, is_muted: Callable[[str, str], bool]) -> None:
-        changed = self._changed
-        stale = [
-            folder
-            for folder, rules in self._rules.items()
-            if changed is None or folder in self._untested or not changed.isdisjoint(rules)
-        ]
-        for first in range(0, len(stale), _FOLDERS_AT_ONCE):
-            candidates = {f: self._candidates(f) for f in stale[first : first + _FOLDERS_AT_ONCE]}
-            for folder, ranked in _test(memory, candidates).items():
-                spoken = [feature for feature in ranked if not is_muted(feature, folder)]
-                spare = set(spoken[RULES_PER_FOLDER:])  # Muted ones stay, to be restored.
-                self._rules[folder] = {f: v for f, v in ranked.items() if f not in spare}
-        self._untested, self._changed = {}, set()
-
-    def _candidates(self, folder: str) -> list[str]:
-        fresh = (feature for features in self._untested.get(folder, ()) for feature in features)
-        listable = list(dict.fromkeys(filter(_is_listable, fresh)))[:_UNTESTED_PER_FOLDER]
-        return [*self._rules[folder], *listable]
-
-    def rules(self, is_muted: Callable[[str, str], bool]) -> list[LearnedRule]:
-        """Each folder's best rule before any folder's second, and lately taught folders first."""
-        chosen = []
-        for age, (folder, rules) in enumerate(reversed(self._rules.items())):
-            spoken = (feature for feature in rules if not is_muted(feature, folder))
-            for place, feature in enumerate(spoken):
-                if not place or rules[feature][1] >= 0.5:
-                    chosen.append((place, age, folder, feature))
-        listed = sorted((folder, f) for _, _, folder, f in sorted(chosen)[:MOST_RULES])
-        return [
-            LearnedRule(*condition_of(feature), folder, confidence, int(seen))
-            for folder, feature in listed
-            for _, confidence, seen in [self._rules[folder][feature]]
-        ]
+    def __init__(self, coder: Coder, state: Mapping[str, Any]) -> None:
+        self._coder = coder
+        self._chosen: dict[str, list[str]] = dict(state.get("chosen", {}))  # Last taught last.
+        self._fresh: dict[str, list[str]] = dict(state.get("fresh", {}))  # From the newest lessons.
+        self.muted = {folder: set(muted) for folder, muted in state.get("muted", {}).items()}
 
     def dump(self) -> dict[str, Any]:
-        return {folder: dict(rules) for folder, rules in self._rules.items() if rules}
+        muted = {folder: sorted(features) for folder, features in self.muted.items()}
+        return {"chosen": dict(self._chosen), "fresh": dict(self._fresh), "muted": muted}
+
+    def note(self, features: Iterable[str], folder: str) -> None:
+        fresh = dict.fromkeys([*filter(_is_listable, features), *self._fresh.get(folder, ())])
+        self._fresh[folder] = list(fresh)[:_FRESH_PER_FOLDER]
+        self._chosen[folder] = self._chosen.pop(folder, [])
+
+    def rename(self, old: str, new: str) -> None:
+        for table in (self._chosen, self._fresh):
+            if old in table:
+                table[new] = list(dict.fromkeys(table.pop(old) + table.get(new, [])))
+        if muted := self.muted.pop(old, None):
+            self.muted.setdefault(new, set()).update(muted)
+
+    def mute(self, feature: str, folder: str, muted: bool) -> None:
+        features = self.muted.pop(folder, set()) - {feature}
+        if muted:
+            features.add(feature)
+        elif feature not in self._chosen.setdefault(folder, []):
+            self._chosen[folder] = [*self._chosen[folder], feature]
+        if features:
+            self.muted[folder] = features
+
+    def choose(self, memory: Memory) -> None:
+        for folder, rules in self._best(memory, list(self._fresh)):
+            self._chosen[folder] = [rule.feature for rule in rules]
+        self._fresh = {}
+
+    def rules(self, memory: Memory) -> list[LearnedRule]:
+        """Each folder's best rule before any folder's second, and lately taught folders first."""
+        folders = [folder for folder in reversed(self._chosen) if folder in memory][:MOST_RULES]
+        ranked = sorted(
+            (place, age, folder, rule)
+            for age, (folder, rules) in enumerate(self._best(memory, folders))
+            for place, rule in enumerate(rules)
+            if not place or rule.confidence >= 0.5
+        )
+        listed = sorted((folder, rule) for _, _, folder, rule in ranked[:MOST_RULES])
+        return [
+            LearnedRule(*condition_of(rule.feature), folder, rule.confidence, rule.seen)
+            for folder, rule in listed
+        ]
+
+    def _best(self, memory: Memory, folders: list[str]) -> Iterator[tuple[str, list[_Tally]]]:
+        """Each folder with the few of its features that make the best rules, strongest first."""
+        for first in range(0, len(folders), _FOLDERS_AT_ONCE):
+            candidates = {f: self._candidates(f) for f in folders[first : first + _FOLDERS_AT_ONCE]}
+            coded = self._coder.encode(chain(*candidates.values()))
+            for folder, tallies in zip(candidates, _count(memory, coded, candidates), strict=True):
+                tallies.sort(key=lambda tally: -tally.confidence * appeal(tally.feature))
+                yield folder, tallies[:RULES_PER_FOLDER]
+
+    def _candidates(self, folder: str) -> list[str]:
+        features = dict.fromkeys([*self._chosen.get(folder, ()), *self._fresh.get(folder, ())])
+        return [f for f in features if f not in self.muted.get(folder, ()) and _is_listable(f)]
 
 
-def _test(memory: Memory, candidates: Mapping[str, Sequence[str]]) -> dict[str, Rules]:
-    """For each folder, those of its candidate features that make a rule, strongest first."""
-    rows = {f: row for row, f in enumerate(dict.fromkeys(chain(*candidates.values())))}
-    matches = memory.match(list(rows))
+def _count(
+    memory: Memory, features: Coded, candidates: Mapping[str, Sequence[str]]
+) -> Iterator[list[_Tally]]:
+    """For each folder, those of its candidate features that were seen there often enough."""
+    rows = {feature: row for row, feature in enumerate(features.names)}
+    matches = memory.match(features.codes)
     column_of = np.full(len(memory.actions), len(candidates))  # One more for all other folders.
     column_of[[memory.number(folder) for folder in candidates]] = range(len(candidates))
     shape = len(rows), len(candidates) + 1
@@ -159,18 +174,12 @@ def _test(memory: Memory, candidates: Mapping[str, Sequence[str]]) -> dict[str, 
     counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
     faded = np.bincount(cells, _FADE**matches.place, counts.size).reshape(shape)
     totals = faded.sum(axis=1)
-    tested = {}
-    for column, (folder, features) in enumerate(candidates.items()):
-        rules = {}
-        for feature in features:
-            row, kind = rows[feature], feature.partition(":")[0]
+    for column, own in enumerate(candidates.values()):
+        tallies = []
+        for feature in own:
+            row = rows[feature]
             seen = counts.item(row, column)
-            if seen >= (CONTENT_FILES if kind == "head" else 1):
+            if seen >= (FILES_TO_RECUR if is_from_inside(feature) else 1):
                 confidence = faded.item(row, column) / totals.item(row) * seen / (seen + 1)
-                rules[feature] = [
-                    round(confidence * _TYPES[kind][1], 3),
-                    round(confidence, 2),
-                    seen,
-                ]
-        tested[folder] = dict(sorted(rules.items(), key=lambda rule: -rule[1][0]))
-    return tested
+                tallies.append(_Tally(feature, round(confidence, 2), seen))
+        yield tallies

@@ -66,6 +66,10 @@ class Sealed(NamedTuple):
         return "\t".join([base64.b64encode(data).decode(), *self.readable])
 
 
+def readable_in(sealed: str) -> list[str]:
+    return sealed.split("\t")[1:]
+
+
 def kind_of_code(code: int) -> str:
     return KINDS[code >> HASH_BITS]
 
@@ -150,7 +154,7 @@ def without_words(sealed: str, text: str, key: bytes) -> str:
     if all(holds(word, "who") for word in telling):
         kinds |= SOURCE_KINDS
     pairs = map(" ".join, pairwise(wanted))
-    if all(holds(w, "word", "number") for w in wanted) and all(holds(p, "pair") for p in pairs):
+    if all(holds(w, "word", "number") for w in telling) and all(holds(p, "pair") for p in pairs):
         kinds |= NAME_KINDS - {"word", "number"}
     readable = [feature for feature in lesson.readable if not _spells(feature, wanted)]
     if not kinds and not is_in_text:

@@ -39,7 +39,11 @@ FILLERS = frozenset(_FILLERS.split())
 def scrub(text: str) -> str:
     """The text with `#` for each long number and token-like string."""
     text = text.encode(errors="replace").decode()
-    return _LONG_NUMBER.sub("#", _RUN.sub(lambda run: "#" if _is_token(run[0]) else run[0], text))
+    return _LONG_NUMBER.sub("#", without_tokens(text))
+
+
+def without_tokens(text: str) -> str:
+    return _RUN.sub(lambda run: "#" if _is_token(run[0]) else run[0], text)
 
 
 def _is_token(run: str) -> bool:
@@ -68,6 +72,10 @@ def words(text: str) -> list[str]:
         else:
             found.append(word[:32])
     return found
+
+
+def initials(found: list[str]) -> str:
+    return "".join(word[0] for word in found if len(word) > 3)
 
 
 def is_unspaced(word: str) -> bool:

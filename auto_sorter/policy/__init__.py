@@ -9,11 +9,11 @@ if TYPE_CHECKING:
     from auto_sorter.policy.advice import Advice
     from auto_sorter.policy.choice import Choice
     from auto_sorter.policy.core import Policy
-    from auto_sorter.policy.evidence import Layout
+    from auto_sorter.policy.layout import Layout
 
 __all__ = ["Advice", "Check", "Choice", "Gate", "Layout", "Policy", "Report", "Risk"]
 
-_NEEDING_NUMPY = {"Advice": "advice", "Choice": "choice", "Layout": "evidence", "Policy": "core"}
+_NEEDING_NUMPY = {"Advice": "advice", "Choice": "choice", "Layout": "layout", "Policy": "core"}
 
 
 def __getattr__(name: str) -> Any:

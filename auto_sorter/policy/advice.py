@@ -5,8 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from auto_sorter.policy.arrays import Floats
-from auto_sorter.policy.evidence import Query
-from auto_sorter.policy.recency import Recency
+from auto_sorter.policy.candidates import Candidates
 
 
 class Advice:
@@ -26,10 +25,6 @@ class Advice:
         """Features that must not speak for the action."""
         return ()
 
-    def evidence(self, actions: Sequence[str], query: Query, lately: Recency) -> Floats:
+    def evidence(self, candidates: Candidates) -> Floats:
         """Further columns, a row for each action. The starting weights must cover them."""
-        return np.zeros((len(actions), 0))
-
-    def stands_for(self, candidate: str, action: str) -> bool:
-        """Whether choosing the candidate amounts to choosing the action."""
-        return candidate == action
+        return np.zeros((len(candidates.actions), 0))

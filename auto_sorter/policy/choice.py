@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from auto_sorter.policy.evidence import Tallies
 from auto_sorter.policy.outcomes import Outcomes
+from auto_sorter.policy.tallies import Tallies
 
 
 class Reason(NamedTuple):
@@ -34,7 +34,7 @@ class Choice:
         totals = np.bincount(query.matches.feature, minlength=len(strength)).tolist()
         counts = self._tallies.counts[:, self._column].tolist()
         rows = np.argsort(-strength, kind="stable")[: np.count_nonzero(strength)].tolist()
-        return [Reason(query.features[row], round(counts[row]), totals[row]) for row in rows]
+        return [Reason(query.features.names[row], round(counts[row]), totals[row]) for row in rows]
 
     @property
     def expected_reward(self) -> float:

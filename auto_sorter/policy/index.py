@@ -1,94 +1,120 @@
 """Which examples had which feature: an inverted index in immutable, sorted segments.
 
-A posting is one 64-bit number, a feature's hash above an example's number. Segments can be
-memory-mapped, and only the newest postings of a feature are read, so cost stays flat.
+Only the newest examples of a feature are read, so the cost stays flat.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
-from zlib import adler32, crc32
 
 import numpy as np
 
 from auto_sorter.policy.arrays import Array, Ints
 
-EXAMPLE_BITS = 24
-WINDOW = 128  # Postings read for each feature.
-_EXAMPLE_MASK = np.uint64((1 << EXAMPLE_BITS) - 1)
+WINDOW = 128  # Examples read for each feature.
+# A feature's code shares a 64-bit number with an example's number or with a place in a list.
+_LOW_BITS = np.uint64(24)
+_LOW_MASK = np.uint64((1 << 24) - 1)
 _FULL_SEGMENT = 1 << 22  # Postings; bounds the time and memory that one merge takes.
+_MOST_EXAMPLES = 1 << 16  # In a segment, so that two bytes can number them.
 
 
-class Postings(NamedTuple):
+class Found(NamedTuple):
     """Grouped by feature, newest example first."""
 
     feature: Ints
     example: Ints
-    unread: Ints  # For each feature, how many postings lie beyond the window.
+    unread: Ints  # For each feature, how many examples lie beyond the window.
 
 
-class _Segment(NamedTuple):
+class Segment(NamedTuple):
+    """The postings of a range of examples. A posting is a code above an example's number."""
+
     first: int
     last: int
-    postings: Array
+    directory: Array  # Each code above the place where its examples begin, and one for the end.
+    examples: Array  # Counted from `first`.
 
+    @classmethod
+    def of(cls, first: int, last: int, postings: Array) -> "Segment":
+        postings = np.sort(postings)
+        codes = np.append(postings & ~_LOW_MASK, ~_LOW_MASK)
+        begins = np.ones(len(codes), bool)
+        begins[1:-1] = codes[1:-1] != codes[:-2]
+        places = np.flatnonzero(begins)
+        examples = (postings & _LOW_MASK) - np.uint64(first)
+        return cls(first, last, codes[places] | places.astype(np.uint64), examples.astype("<u2"))
 
-def _keys(features: Sequence[str]) -> Array:
-    encoded = [feature.encode(errors="surrogatepass") for feature in features]
-    hashes = [crc32(data) << 8 | adler32(data) & 0xFF for data in encoded]
-    return np.array(hashes, np.uint64) << np.uint64(EXAMPLE_BITS)
+    def postings(self) -> Array:
+        counts = np.diff((self.directory & _LOW_MASK).view(np.int64))
+        codes = self.directory[:-1] & ~_LOW_MASK
+        postings: Array = (codes + np.uint64(self.first)).repeat(counts) + self.examples
+        return postings
+
+    def spans(self, bounds: Array) -> Ints:
+        entries = self.directory.take(self.directory.searchsorted(bounds), mode="clip")
+        return (entries & _LOW_MASK).view(np.int64)
+
+    def dump(self) -> dict[str, Array]:
+        name = f"segment-{self.first}-{self.last}"
+        return {f"{name}-directory": self.directory, f"{name}-examples": self.examples}
 
 
 class Index:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         """Start from what `dump` gave; arrays of other names are ignored."""
-        named = [(name.split("-"), np.asarray(array)) for name, array in arrays.items()]
-        self._segments = [_Segment(int(n[1]), int(n[2]), a) for n, a in named if n[0] == "segment"]
+        self._segments: list[Segment] = []
+        for name in arrays:
+            if name.endswith("-directory"):
+                _, first, last, _ = name.split("-")
+                examples = arrays[f"segment-{first}-{last}-examples"]
+                self._segments.append(Segment(int(first), int(last), arrays[name], examples))
         self._segments.sort(key=lambda segment: segment.first)
-        self._unsorted: list[_Segment] = []
-        self._unsorted_postings = 0
+        self._added: dict[int, Array] = {}  # Example -> postings that are in no segment yet.
+        self._added_postings = 0
 
-    def add(self, example: int, features: Sequence[str]) -> None:
-        """Examples come in increasing order."""
-        self._unsorted.append(_Segment(example, example, _keys(features) | np.uint64(example)))
-        self._unsorted_postings += len(features)
-        if self._unsorted_postings >= _FULL_SEGMENT:
-            self._settle()
+    def add(self, example: int, codes: Ints) -> None:
+        """Examples are numbered in order, without gaps."""
+        self._added[example] = codes << _LOW_BITS | np.uint64(example)
+        self._added_postings += len(codes)
+        if self._added_postings >= _FULL_SEGMENT or len(self._added) == _MOST_EXAMPLES:
+            self._merge()
 
-    def _settle(self) -> None:
+    def _merge(self) -> None:
         """Sort in what was added, merging so that each segment is far larger than the next."""
-        parts, size = self._unsorted, self._unsorted_postings
-        if not parts:
+        if not self._added:
             return
-        while self._segments and len(self._segments[-1].postings) < min(4 * size, _FULL_SEGMENT):
-            parts.insert(0, self._segments.pop())
-            size += len(parts[0].postings)
-        postings = np.concatenate([part.postings for part in parts])
-        postings.sort()
-        self._segments.append(_Segment(parts[0].first, parts[-1].last, postings))
-        self._unsorted, self._unsorted_postings = [], 0
+        parts, size = list(self._added.values()), self._added_postings
+        first, last = min(self._added), max(self._added)
+        while self._segments:
+            older = self._segments[-1]
+            is_large = len(older.examples) >= min(4 * size + 1, _FULL_SEGMENT)
+            if is_large or last - older.first >= _MOST_EXAMPLES:
+                break
+            parts.append(self._segments.pop().postings())
+            first, size = older.first, size + len(older.examples)
+        self._segments.append(Segment.of(first, last, np.concatenate(parts)))
+        self._added, self._added_postings = {}, 0
 
-    def find(self, features: Sequence[str]) -> Postings:
-        self._settle()
-        keys = _keys(features)
-        bounds = np.stack([keys, keys | _EXAMPLE_MASK], axis=1)
-        segments = [segment.postings for segment in reversed(self._segments)]
+    def find(self, codes: Ints) -> Found:
+        self._merge()
+        segments = self._segments[::-1]
         if not segments:
-            return Postings(np.zeros(0, int), np.zeros(0, int), np.zeros(len(keys), int))
-        spans = np.array([segment.searchsorted(bounds) for segment in segments])
+            return Found(np.zeros(0, int), np.zeros(0, int), np.zeros(len(codes), int))
+        bounds = np.stack([codes << _LOW_BITS, codes << _LOW_BITS | _LOW_MASK], axis=1)
+        spans = np.array([segment.spans(bounds) for segment in segments])
         ends, counts = spans[..., 1], spans[..., 1] - spans[..., 0]  # Segment by feature.
         taken_before = np.minimum(counts.cumsum(axis=0) - counts, WINDOW)
         taken = np.minimum(counts, WINDOW - taken_before)
         totals = taken.sum(axis=0)
         targets = totals.cumsum() - totals + taken_before
-        found = np.empty(totals.sum(), np.uint64)
+        examples = np.empty(totals.sum(), int)
         for row in np.flatnonzero(taken.any(axis=1)):
-            lengths = taken[row]
+            segment, lengths = segments[row], taken[row]
             steps = np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
-            sources = (ends[row] - 1).repeat(lengths) - steps
-            found[targets[row].repeat(lengths) + steps] = segments[row][sources]
-        examples = (found & _EXAMPLE_MASK).view(np.int64)
-        return Postings(np.arange(len(keys)).repeat(totals), examples, counts.sum(axis=0) - totals)
+            found = segment.examples[(ends[row] - 1).repeat(lengths) - steps]
+            examples[targets[row].repeat(lengths) + steps] = found.astype(int) + segment.first
+        return Found(np.arange(len(codes)).repeat(totals), examples, counts.sum(axis=0) - totals)
 
     def dump(self) -> dict[str, Array]:
-        self._settle()
-        return {f"segment-{s.first}-{s.last}": s.postings for s in self._segments}
+        self._merge()
+        return {name: a for segment in self._segments for name, a in segment.dump().items()}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from auto_sorter.policy.arrays import Floats, Ints
-from auto_sorter.policy.evidence import Query
+from auto_sorter.policy.query import Query
 
 _RATES = np.linspace(0.0025, 0.9975, 200)
 

@@ -5,8 +5,8 @@ from itertools import chain
 import numpy as np
 
 from auto_sorter.policy.arrays import Floats, Ints
-from auto_sorter.policy.evidence import decay
-from auto_sorter.policy.memory import TRAIL_LENGTH, Memory
+from auto_sorter.policy.memory import RECENT_FILINGS, Memory
+from auto_sorter.policy.query import decay
 
 _SPANS = (1, 3, 10, 50)  # Half-lives, in filings.
 _DAYS = (0.005, 0.1, 3, 60)  # Half-lives, in days.
@@ -34,18 +34,18 @@ class Recency:
     def __init__(self, memory: Memory, now: float) -> None:
         self._sizes, newest, _ = memory.totals()
         width = len(self._sizes)
-        trail = np.fromiter(chain.from_iterable(reversed(memory.trail)), float).reshape(-1, 3)
-        self._actions = actions = trail[:, 1].astype(int)
-        self._unconfirmed = trail[:, 0] < 0
-        self._ages, places = np.abs(now - trail[:, 2]), np.arange(len(trail))
+        recent = np.fromiter(chain.from_iterable(reversed(memory.recent)), float).reshape(-1, 3)
+        self._actions = actions = recent[:, 1].astype(int)
+        self._unconfirmed = recent[:, 0] < 0
+        self._ages, places = np.abs(now - recent[:, 2]), np.arange(len(recent))
         weights = [0.5 ** (places / span) for span in _SPANS]
         weights += [decay(self._ages, days) for days in _DAYS]
-        weights.append(np.append(actions[1:] == actions[:1], [0])[: len(trail)] * 0.98**places)
+        weights.append(np.append(actions[1:] == actions[:1], [0])[: len(recent)] * 0.98**places)
         #: Clock by action: its decayed share of the latest filings.
         self.shares = np.array([np.bincount(actions, w, width) / (w.sum() + 0.5) for w in weights])
-        self._idle_filings = np.full(width, TRAIL_LENGTH)
+        self._idle_filings = np.full(width, RECENT_FILINGS)
         np.minimum.at(self._idle_filings, actions, places)
-        self.nearness = (self._idle_filings < TRAIL_LENGTH) / (self._idle_filings + 1)
+        self.nearness = (self._idle_filings < RECENT_FILINGS) / (self._idle_filings + 1)
         self._idle_seconds = np.clip(now - newest, 0, 1e9)
         np.minimum.at(self._idle_seconds, actions, self._ages)
 

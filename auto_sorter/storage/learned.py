@@ -1,52 +1,51 @@
-"""The learner and the gate as of a place in the history, and their snapshot."""
+"""The learner and the gate as of a place in the history."""
 
-import contextlib
-import json
 import os
 from collections import deque
-from typing import Any
+from hashlib import sha256
 
-import numpy as np
+import msgspec
 
 from auto_sorter.learner.learner import Learner
 from auto_sorter.policy.gate import Gate
-from auto_sorter.rules.versions import NewerFormat
-from auto_sorter.storage import events
+from auto_sorter.storage import events, snapshot
 from auto_sorter.storage.cursor import Cursor
-from auto_sorter.storage.home import Home, drafting, read_bytes
+from auto_sorter.storage.home import Home
 
-VERSION = 1
+VERSION = 2
 BACKTEST_FILES = 500
-_STATE = "mind.json"
 
 
 class Learned:
-    def __init__(self, root: str) -> None:
+    def __init__(self, home: Home, root: str = "") -> None:
+        if not root:  # Until the recorder passes the home.
+            home, root = Learned.last_home, home
+        Learned.last_home = home
         self.root = root
-        self.learner = Learner(root)
+        self.learner = Learner(root, home.key)
         self.gate = Gate()
-        self.cursor = Cursor()
+        self.cursor = self.saved_at = Cursor()
         self.backtest: deque[bool] = deque(maxlen=BACKTEST_FILES)
-        self.saved_at = Cursor()
-        self._lineage = os.urandom(4).hex()  # Array files of one lineage and name are the same.
+        self._read_again: dict[int, int] = {}  # A lesson -> the example that took its place.
+        # A snapshot holds absolute paths and keyed hashes, so it is good only for all of these.
+        user_folder = os.path.realpath(os.path.expanduser("~"))
+        self._made_for = [VERSION, root, user_folder, sha256(home.key).hexdigest()[:16]]
 
     def absorb(self, event: events.Event) -> None:
         learner, gate = self.learner, self.gate
+        if isinstance(getattr(event, "features", ""), list):
+            event = msgspec.structs.replace(event, features=learner.seal(event.features))
         match event:
             case events.Moved(used=folder) if folder:
                 learner.use(folder, event.time)
                 if event.trusted:
                     gate.acted(folder)
             case events.Example():
-                first = learner.learn(
-                    event.id, event.features, event.folder, event.filed, train=event.train
-                )
-                if event.train:
-                    self.backtest.append(first == event.folder)
+                self._absorb_example(event)
             case events.Answer():
                 self._absorb_answer(event)
             case events.Retract():
-                learner.unlearn(event.lesson)
+                self._unlearn(event.lesson)
                 gate.retract(event.lesson)
             case events.Distrust():
                 gate.corrected(event.folder, automatic=event.automatic)
@@ -55,6 +54,18 @@ class Learned:
             case events.Rename():
                 learner.rename(event.old, event.new)
                 gate.rename(event.old, event.new)
+
+    def _absorb_example(self, example: events.Example) -> None:
+        if getattr(example, "replaces", 0):
+            self._unlearn(example.replaces)
+            self._read_again[example.replaces] = example.id
+        lesson = example.id, example.features, example.folder, example.filed
+        if example.train:
+            # Filed files have tidy names and many downloads do not, so both are practised.
+            first = self.learner.learn(*lesson, hide_name=example.id % 2 == 0)
+            self.backtest.append(first == example.folder)
+        else:
+            self.learner.remember(*lesson)
 
     def _absorb_answer(self, answer: events.Answer) -> None:
         if answer.guess:
@@ -67,65 +78,42 @@ class Learned:
             self.learner.learn(
                 answer.id, answer.features, answer.folder, answer.time, meaning=answer.meaning
             )
+            self.learner.choose_rules()
         elif answer.proposed:
             self.learner.refuse(answer.features, answer.proposed, answer.time)
+
+    def _unlearn(self, lesson: int) -> None:
+        while lesson in self._read_again:
+            lesson = self._read_again[lesson]
+        self.learner.unlearn(lesson)
 
     @classmethod
     def load(cls, home: Home, root: str) -> "Learned":
         """From the snapshot; blank if that is missing or damaged, as the history has it all."""
-        mind, path = cls(root), os.path.join(home.snapshot, _STATE)
+        learned = cls(home, root)
         try:
-            state = json.loads(read_bytes(path))
-            if state["version"] > VERSION:
-                raise NewerFormat(path, state["version"])
-            if state["version"] == VERSION:
-                mind._restore(state, home.snapshot)
-        except (OSError, ValueError, LookupError, TypeError, EOFError):
-            return cls(root)
-        return mind
-
-    def _restore(self, state: dict[str, Any], folder: str) -> None:
-        arrays = {
-            name: np.asarray(np.load(os.path.join(folder, file), mmap_mode="r"))
-            for name, file in state["segments"].items()
-        }
-        with open(os.path.join(folder, state["arrays"]), "rb") as file:
-            arrays |= {name: np.load(file) for name in state["array_names"]}
-        self.learner = Learner.restore(self.root, state["learner"], arrays)
-        self.gate = Gate.restore(state["gate"])
-        self.cursor = Cursor(*state["cursor"])
-        self.backtest.extend(state["backtest"])
-        self.saved_at, self._lineage = self.cursor, state["lineage"]
+            state, arrays = snapshot.load(home.snapshot)
+            if state["made_for"] != learned._made_for:
+                return learned
+            learned.learner.load(state["learner"], arrays)
+        except (OSError, ValueError):
+            return cls(home, root)
+        learned.gate = Gate.restore(state["gate"])
+        learned.cursor = learned.saved_at = Cursor(*state["cursor"])
+        learned.backtest.extend(state["backtest"])
+        learned._read_again = dict(state["read_again"])
+        return learned
 
     def save(self, home: Home) -> None:
-        """The caller holds the lock. Large arrays never change, and are written once."""
-        learned, arrays = self.learner.dump()
-        segments = {n: f"{self._lineage}-{n}.npy" for n in arrays if n.startswith("segment-")}
-        others = [name for name in arrays if name not in segments]
-        rest = f"{self._lineage}-{self.cursor.event}-{os.urandom(2).hex()}.npy"
-        for file, names in [*((file, [name]) for name, file in segments.items()), (rest, others)]:
-            path = os.path.join(home.snapshot, file)
-            if not os.path.exists(path):
-                with drafting(path) as draft:
-                    for name in names:
-                        np.save(draft, arrays[name])
+        """The caller holds the lock."""
+        learner, arrays = self.learner.dump()
         state = {
-            "version": VERSION,
+            "made_for": self._made_for,
             "cursor": self.cursor,
-            "lineage": self._lineage,
-            "segments": segments,
-            "arrays": rest,
-            "array_names": others,
             "backtest": list(self.backtest),
-            "learner": learned,
+            "read_again": list(self._read_again.items()),
+            "learner": learner,
             "gate": self.gate.dump(),
         }
-        with drafting(os.path.join(home.snapshot, _STATE)) as draft:
-            draft.write(json.dumps(state).encode())
+        snapshot.save(home.snapshot, state, arrays)
         self.saved_at = self.cursor
-        for file in set(os.listdir(home.snapshot)) - {rest, *segments.values()}:
-            if file.endswith(".npy"):
-                with contextlib.suppress(
-                    PermissionError
-                ):  # Windows, while another process maps it.
-                    os.unlink(os.path.join(home.snapshot, file))

@@ -65,8 +65,8 @@ def test_name_pattern():
 def test_any_file_can_be_learned(name, text, size):
     found = extract(name, size, NOW, Content(text, {"date": text, "sender": text}), text)
     "".join(found).encode()
-    learner = Learner("root")
-    learner.learn(1, found, f"folder {name}", NOW)
+    learner = Learner("root", bytes(32))
+    learner.learn(1, learner.seal(found), f"folder {name}", NOW)
     assert 0 < learner.rank(found, NOW)[0].probability < 1
     assert learner.listing(NOW)
 

@@ -9,11 +9,13 @@ import numpy as np
 import pytest
 
 from auto_sorter.learner.features import extract
-from auto_sorter.learner.learner import NOTHING_TO_GO_ON, Learner
+from auto_sorter.learner.learner import Learner
+from auto_sorter.learner.weighing import NOTHING_TO_GO_ON
 from auto_sorter.policy import Gate
 from auto_sorter.senses.content import Content
 
 ROOT = os.path.abspath("root")
+KEY = bytes(range(32))
 HOUR, DAY = 3600, 86_400
 
 
@@ -24,8 +26,8 @@ def place(folder):
 class Desk:
     """A learner with a clock, and folders named from the root."""
 
-    def __init__(self, gap=DAY):
-        self.learner, self.gap = Learner(ROOT), gap
+    def __init__(self, gap=DAY, key=KEY):
+        self.learner, self.gap = Learner(ROOT, key), gap
         self.now = datetime(2026, 1, 15, 12, tzinfo=UTC).timestamp()
         self.lessons, self.rng = itertools.count(1), random.Random(0)
 
@@ -38,8 +40,9 @@ class Desk:
 
     def teach(self, name, folder, train=True, **facts):
         lesson = next(self.lessons)
-        features = self.features(name, **facts)
-        self.learner.learn(lesson, features, place(folder), self.now, train=train)
+        sealed = self.learner.seal(self.features(name, **facts))
+        learn = self.learner.learn if train else self.learner.remember
+        learn(lesson, sealed, place(folder), self.now)
         self.now += self.gap
         return lesson
 
@@ -97,7 +100,7 @@ def test_reasons_can_be_checked(desk):
     desk.everyday(5)
     desk.teach("invoice template.docx", "Club")
     best, *others = desk.rank("acme invoice.pdf")
-    assert '"invoice" 5 of 6' in best.reasons
+    assert 'like 5 of 6 files with "invoice" in the name' in best.reasons
     assert best.examples == 5
     assert best.probability + sum(guess.probability for guess in others) < 1
     assert [NOTHING_TO_GO_ON] in [guess.reasons for guess in desk.rank("x.mp3", size=10**7)]
@@ -140,7 +143,7 @@ def test_origin_and_sender_tell_like_names_apart(paced):
         paced.teach(f"{paced.word()}.eml", f"Mail{source[0]}", sender=f"post@{source}.example")
     assert paced.chance("letter.pdf", "Froms", origin="school.example") > 0.7
     assert paced.chance("letter.eml", "Mails", sender="post@school.example") > 0.7
-    assert "bank.example 3 of 3" in paced.rank("letter.pdf", origin="bank.example")[0].reasons
+    assert "like 3 files from bank.example" in paced.rank("letter.pdf", origin="bank.example")[0].reasons
 
 
 def test_a_steady_user_earns_autonomy_within_forty_answers(paced):
@@ -245,7 +248,7 @@ def test_a_bare_no_lowers_the_folder(desk):
     desk.everyday(3)
     features = desk.features("invoice reminder.pdf")
     before = desk.learner.rank(features, desk.now)[0]
-    desk.learner.refuse(features, before.folder, desk.now)
+    desk.learner.refuse(desk.learner.seal(features), before.folder, desk.now)
     assert desk.learner.rank(features, desk.now)[0].probability < before.probability
 
 
@@ -306,8 +309,9 @@ def test_a_restored_learner_goes_on_alike(desk, tmp_path):
     for name, array in arrays.items():
         np.save(tmp_path / name, array)
     mapped = {name: np.load(tmp_path / f"{name}.npy", mmap_mode="r") for name in arrays}
-    twin = Learner.restore(ROOT, json.loads(json.dumps(state)), mapped)
-    taught, asked = desk.features("invoice_8.pdf"), desk.features("IMG_9.jpg")
+    twin = Learner(ROOT, KEY)
+    twin.load(json.loads(json.dumps(state)), mapped)
+    taught, asked = twin.seal(desk.features("invoice_8.pdf")), desk.features("IMG_9.jpg")
     for learner in (desk.learner, twin):
         learner.unlearn(1)
         assert learner.learn(99, taught, place("Taxes"), desk.now) == place("Invoices")

@@ -1,6 +1,8 @@
 import json
 import random
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 from auto_sorter.policy import Advice, Layout, Policy
@@ -117,17 +119,43 @@ def test_bad_input_is_refused(policy):
         Policy(half_life_days=0)
 
 
+def test_another_layout_of_the_same_shape_is_refused():
+    text = Policy(layout=Layout({"v": {"a": ["a"], "b": ["b"]}})).to_json()
+    Policy.from_json(text, layout=Layout({"v": {"a": ["a"], "b": ["b"]}}))
+    with pytest.raises(ValueError, match="another layout"):
+        Policy.from_json(text, layout=Layout({"v": {"a": ["b"], "b": ["a"]}}))
+
+
+def test_a_snapshot_of_version_1_ranks_as_it_did_and_learns_on():
+    text = Path(__file__).with_name("snapshots").joinpath("1.json").read_text()
+    policy = Policy.from_json(text)
+    best = policy.rank(["word:login", "from:ann"], 0)[0]
+    assert (best.action, best.reasons) == ("Account", [("word:login", 3, 3), ("from:ann", 3, 6)])
+    assert (best.probability, policy.half_life_days) == (pytest.approx(0.918885, abs=1e-4), 90)
+    policy.learn(["word:crash"], "Software", 0)
+    assert Policy.from_json(policy.to_json()).rank(["word:crash"], 0)[0].action == "Software"
+    with pytest.raises(ValueError, match="another layout"):
+        Policy.from_json(text, layout=Layout({"v": {"a": ["a"], "b": ["b"]}}))
+
+
 def test_the_index_gives_the_newest_examples_and_never_changes_a_segment():
     index, rng, examples, written = Index({}), random.Random(0), [], {}
     for number in range(900):
-        examples.append(["all", *rng.sample("abcdefghij", 2)])
-        index.add(number, examples[-1])
+        examples.append([0, *rng.sample(range(2, 2**40, 2**37), 2)] if number % 7 else [])
+        index.add(number, np.array(examples[-1], np.uint64))
         if rng.random() < 0.2:
             for name, segment in index.dump().items():
                 assert written.setdefault(name, segment.tobytes()) == segment.tobytes()
-    query = ["all", "absent", "a"]
-    found = Index(index.dump()).find(query)
-    for row, feature in enumerate(query):
-        holders = [number for number, held in enumerate(examples) if feature in held][::-1]
+    query = [0, 1, 2, 2**40 - 1]
+    found = Index(index.dump()).find(np.array(query, np.uint64))
+    for row, code in enumerate(query):
+        holders = [number for number, held in enumerate(examples) if code in held][::-1]
         assert found.example[found.feature == row].tolist() == holders[:WINDOW]
         assert found.unread[row] == len(holders[WINDOW:])
+
+
+def test_the_index_holds_more_examples_than_one_segment_can_number():
+    index, code = Index({}), np.array([5], np.uint64)
+    for number in range(2**16 + 2):
+        index.add(number, code)
+    assert index.find(code).example[:3].tolist() == [2**16 + 1, 2**16, 2**16 - 1]

@@ -1,4 +1,4 @@
-"""How far each piece of evidence is trusted: from evidence to probabilities, and back."""
+"""The weight of each piece of evidence: from evidence to probabilities, and back."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -12,7 +12,7 @@ DRIFT = 0.001  # Share of its certainty that each answer takes back, as people c
 _RIVALS = 8  # Outcomes that count toward the curvature of a step.
 
 
-class Start(NamedTuple):
+class StartingWeights(NamedTuple):
     """Weights before any answer. The hidden layer stays as it is, and may have no units."""
 
     hidden: Floats  # Columns of evidence, and last a constant, by units.
@@ -33,20 +33,20 @@ def softmax_with_none(scores: Floats) -> Floats:
 
 
 def given(probabilities: Floats, acceptable: Array) -> Floats:
-    """The probabilities once it is known that one of the acceptable outcomes is right."""
+    """The probabilities once the answer is known. An outcome is acceptable from 0 to 1."""
     wanted: Floats = (probabilities + 1e-12) * acceptable
     wanted /= wanted.sum(axis=-1, keepdims=True)
     return wanted
 
 
-class Trust:
+class Weights:
     """Bayesian logistic regression, one answer at a time (an extended Kalman filter).
 
     The weights are shared by all actions. Their covariance makes a step large where little is
     known yet and small elsewhere, so a few answers adapt it and one slip does not wreck it.
     """
 
-    def __init__(self, start: Start, arrays: Mapping[str, Array]) -> None:
+    def __init__(self, start: StartingWeights, arrays: Mapping[str, Array]) -> None:
         self._start = start
         self._shift = np.array(arrays.get("shift", np.zeros_like(start.weights)))
         self._covariance = arrays.get("covariance", np.zeros((0, 0), np.float32))
@@ -58,7 +58,7 @@ class Trust:
         return softmax_with_none((inputs @ (self._start.weights + self._shift)).astype(float))
 
     def step(self, evidence: Floats, acceptable: Array) -> None:
-        """Make the acceptable outcomes, a mask like `probabilities`, more likely."""
+        """Make the acceptable outcomes more likely. They are laid out like `probabilities`."""
         inputs = self._start.expand(evidence)
         believed = self._probabilities(inputs)
         wanted = given(believed, acceptable)

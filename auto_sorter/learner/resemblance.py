@@ -1,0 +1,67 @@
+"""Whether a file is like a folder's own files in more than its type and size.
+
+A probability compares folders with each other, so it can be high only because no other folder is
+known. These tests compare the file with one folder's files, and no answer changes them.
+"""
+
+import numpy as np
+
+from auto_sorter.learner.coding import among, kinds_of
+from auto_sorter.learner.layout import LAYOUT
+from auto_sorter.learner.words import is_unspaced
+from auto_sorter.policy.arrays import Array, Floats
+from auto_sorter.policy.candidates import Candidates
+
+ASPECTS = ("name", "text", "source")
+FLAGS = 2 * len(ASPECTS)  # For each aspect: the file had it, and it was alike.
+ALIKE_TEXT = 0.17  # The share of words in common with the most alike file.
+USUAL_SHARE = 0.2  # Of a folder's files.
+WORDS_OF_A_TEXT = 8
+_TEXT_VIEW = LAYOUT.views.index("text")
+_NAME_FORMS = among("mask")
+_SENDERS = among("sender", "issuer", "camera", "artist", "album")
+# Many unrelated files come from one site, or bear the name of one computer's user.
+_CHANNELS = among("origin", "author", "editor")
+_BODY = among("body")
+
+
+class Resemblance:
+    """Its arrays have a value for each candidate."""
+
+    def __init__(self, candidates: Candidates) -> None:
+        features, self._candidates = candidates.query.features, candidates
+        kinds = kinds_of(features)
+        naming = _NAME_FORMS[kinds] | np.array(list(map(_is_telling, features.names)), bool)
+        has_text = np.count_nonzero(_BODY[kinds]) >= WORDS_OF_A_TEXT
+        self.has = [naming.any(), has_text, (_SENDERS | _CHANNELS)[kinds].any()]
+        self.name = self._share(naming)
+        self.text = candidates.neighbours.overlap[_TEXT_VIEW] * has_text
+        self.sender, self.channel = self._share(_SENDERS[kinds]), self._share(_CHANNELS[kinds])
+        source = (self.sender > 0) | (self.channel > 0)
+        #: Candidate by `ASPECTS`.
+        self.is_alike = np.column_stack([self.name > 0, self.text >= ALIKE_TEXT, source])
+        is_close = (self.text >= ALIKE_TEXT) | (self.sender > 0) | (self.name >= USUAL_SHARE)
+        # Weaker signs count only where there is no text that could belie them.
+        self.is_familiar: Array = is_close if has_text else self.is_alike.any(axis=1)
+
+    def _share(self, rows: Array) -> Floats:
+        """The largest share of the folder's files that has one of these features."""
+        sizes = self._candidates.sizes
+        most = self._candidates.tallies.whole_counts[rows].max(axis=0, initial=0)
+        # One file among many can have anything in common with another by chance.
+        return np.where(most >= np.minimum(sizes / 2, 2), most / np.maximum(sizes, 1), 0)
+
+    def flags(self, folder: str) -> list[bool]:
+        """What to note on the file's example, from which a folder's habits are counted."""
+        if folder not in self._candidates.query.memory:
+            return []
+        actions = self._candidates.actions
+        alike = (
+            self.is_alike[actions.index(folder)] if folder in actions else [False] * len(ASPECTS)
+        )
+        return [*self.has, *alike]
+
+
+def _is_telling(feature: str) -> bool:
+    word = feature.removeprefix("word:")
+    return word != feature and (len(word) > 2 or is_unspaced(word))
