@@ -93,8 +93,8 @@ class Series:
         for place, (kind, source) in enumerate(SOURCES.items()):
             if member := self._filled(folder, file_dates[place]):
                 prior = max(source.prior, 0.94 * followed) if kind == "dated" else source.prior
-                overall = _share(*pooled[place], prior, _PRIOR_WEIGHT)
-                agreement = _share(*own[place], overall, _SERIES_WEIGHT)
+                overall = _share(pooled[place], prior, _PRIOR_WEIGHT)
+                agreement = _share(own[place], overall, _SERIES_WEIGHT)
                 reason = f"{source.wording} {file_dates[place]}"
                 found.append((agreement * source.preference, Member(member, agreement, reason)))
         return max(found)[1] if found else None
@@ -104,5 +104,6 @@ def _gaps(period: re.Match[str]) -> str:
     return _YEAR_GAP if period[1] is None else _YEAR_GAP + period[1] + _MONTH_GAP
 
 
-def _share(agreed: int, clashed: int, prior: float, weight: float) -> float:
+def _share(record: Sequence[int], prior: float, weight: float) -> float:
+    agreed, clashed = record
     return (agreed + prior * weight) / (agreed + clashed + weight)

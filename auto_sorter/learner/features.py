@@ -2,9 +2,9 @@
 
 import math
 import re
-import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from datetime import datetime, tzinfo
 from itertools import pairwise
 
 from auto_sorter.learner.words import FILLERS, is_unspaced, plain, scrub, without_tokens, words
@@ -22,6 +22,7 @@ _TEXT_CHARACTERS = 6000
 _PREFIX_LENGTHS = (2, 3, 4, 6, 8, 11, 15, 20)
 _MOMENT_LENGTHS = (4, 7, 10, 13, 15, 16)  # Year, month, day, hour, ten minutes, minute.
 _ROOT_LETTERS = 5
+_EARLIEST, _LATEST = 2**18, 2**32  # Times that every system can convert.
 _TITLE_WORDS = 12
 _LEAD_LENGTHS = (1, 2, 3, 5)  # In words.
 _OPENING_CHARACTERS = 600
@@ -61,13 +62,18 @@ def name_pattern(name: str) -> str:
 
 
 def extract(
-    name: str, size: int, arrived: float, content: Content, origin: str | None
+    name: str,
+    size: int,
+    arrived: float,
+    content: Content,
+    origin: str | None,
+    zone: tzinfo | None = None,
 ) -> list[str]:
     """Facts come from the inside alone, as a download lacks the name that its owner will give."""
     stem, ending = split_name(name)
     extension = fold(scrub(ending[1:])) or content.extension
     kind = kind_of(extension) or extension
-    arrival = time.localtime(min(max(arrived, 0), 2**32))
+    arrival = datetime.fromtimestamp(min(max(arrived, _EARLIEST), _LATEST), zone)
     features = [f"ext:{extension}", f"type:{kind}", *_from_date(stem)]
     if not _is_default(name, kind):
         features += f"mask:{fold(name_pattern(name))}", f"name:{fold(scrub(name))[:80]}"
@@ -76,9 +82,9 @@ def extract(
         f"size:{size.bit_length() // 2}",
         f"sized:{extension} {size.bit_length()}",
         *(f"bulk:{steps} {round(math.log2(size + 1) * steps)}" for steps in (3, 10, 40, 1000)),
-        time.strftime("came:%Y-%m", arrival),
-        f"hour:{arrival.tm_hour // 3 * 3}",
-        f"weekday:{arrival.tm_wday}",
+        f"came:{arrival.year}-{arrival.month:02}",
+        f"hour:{arrival.hour // 3 * 3}",
+        f"weekday:{arrival.weekday()}",
         *_from_metadata(content.metadata),
         *_from_facts(content.facts),
     ]

@@ -20,7 +20,7 @@ from auto_sorter.learner.features import (
     source_words,
     topic_of,
 )
-from auto_sorter.learner.words import FILLERS, plain, words
+from auto_sorter.learner.words import FILLERS, holds_phrase, plain, words
 
 # A kind is stored as its place here, so new kinds go at the end. Other kinds are not stored.
 KINDS = (
@@ -178,7 +178,5 @@ def _forms(value: str, kinds: tuple[str, ...], key: bytes) -> list[str | int]:
 def _spells(feature: str, wanted: list[str]) -> bool:
     """Whether a readable feature has these words in a row."""
     kind, _, value = feature.partition(":")
-    if kind in _WORDLESS_KINDS or wanted[0] not in plain(value):
-        return False
-    found = words(value)
-    return any(found[start : start + len(wanted)] == wanted for start in range(len(found)))
+    may_hold = kind not in _WORDLESS_KINDS and wanted[0] in plain(value)
+    return may_hold and holds_phrase(value, " ".join(wanted))

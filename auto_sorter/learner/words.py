@@ -74,6 +74,12 @@ def words(text: str) -> list[str]:
     return found
 
 
+def holds_phrase(text: str, phrase: str) -> bool:
+    """Whether the text has the phrase's words, whole and in a row."""
+    found, wanted = words(text), words(phrase)
+    return bool(wanted) and any(found[i : i + len(wanted)] == wanted for i in range(len(found)))
+
+
 def initials(found: list[str]) -> str:
     return "".join(word[0] for word in found if len(word) > 3)
 
