@@ -1,24 +1,34 @@
-"""The senses, as the settings have them, with a memory of the last files read."""
+"""All that is known of a file, read when first needed and remembered for the last files."""
 
 import contextlib
 import datetime
 import functools
+import os
+import time
 from collections.abc import Generator, Sequence
 from typing import TYPE_CHECKING, Generic, TypeVar
+
+import msgspec
 
 from auto_sorter.errors import SorterError
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
 from auto_sorter.filing.duplicates import find_original
+from auto_sorter.filing.folders import Folders
 from auto_sorter.senses.content import Content
-from auto_sorter.senses.dates import date_in_name, year_month_in_name
-from auto_sorter.senses.facts import FILE_TIME, IN_METADATA, IN_NAME, MONTH_IN_NAME, Fact, Facts
+from auto_sorter.senses.facts import FILE_TIME, Fact, Facts
+from auto_sorter.senses.formats import DATED_ENDINGS
 from auto_sorter.senses.kinds import PACKAGE_ENDINGS
 from auto_sorter.senses.names import ending_of
+from auto_sorter.senses.opening import open_regular
+from auto_sorter.senses.optional.ocr import ocr_problem, wants_ocr
 from auto_sorter.senses.origin import origin_host
+from auto_sorter.senses.truncation import is_cut_short
 from auto_sorter.storage.store import Store
 
+# These are imported when first needed: sorting by name alone has no use for them.
 if TYPE_CHECKING:
+    from auto_sorter.senses.facts.senders import Senders
     from auto_sorter.senses.readers import Readers
 
 FILES_REMEMBERED = 200
@@ -45,8 +55,10 @@ class _Recent(Generic[T]):
 
 
 class FileReader:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, folders: Folders | None = None) -> None:
+        """With `folders`, an issuer is spelled as the user's folder of that name is."""
         self._store = store
+        self._folders = folders
         self._told: set[str] = set()
         self._forget()
 
@@ -54,6 +66,7 @@ class FileReader:
         self._contents = {deep: _Recent[Content]() for deep in (False, True)}
         self._scanned = _Recent[Content]()
         self._origins = _Recent[str]()
+        self._senders: tuple[set[str], Senders] | None = None
 
     @functools.cached_property
     def readers(self) -> "Readers":
@@ -82,27 +95,70 @@ class FileReader:
     def is_private(self, item: Item) -> bool:
         return self.content(item).is_private
 
+    def is_cut_short(self, item: Item) -> bool:
+        """Starts no worker, so it is cheap enough for every file of a burst."""
+        try:
+            with open_regular(item.path) as file:
+                return is_cut_short(file)
+        except OSError:
+            return False
+
     def facts(self, item: Item) -> Facts:
+        """Those from inside the file, weighed against its name and the user's folders."""
         content = self.content(item)
-        date = None
-        year, month = year_month_in_name(item.name) or (None, None)
-        if day := date_in_name(item.name):
-            date = Fact(day.isoformat(), IN_NAME)
-        elif year and month:
-            date = Fact(f"{year}-{month:02}-01", MONTH_IN_NAME)
-        elif "date" in content.metadata:
-            date = Fact(content.metadata["date"], IN_METADATA)
-        title = content.metadata.get("title") or content.text.partition("\n")[0][:80].strip()
-        return Facts(date, title=Fact(title, "the heading") if title else None)
+        date, other_date, *_ = *self._dates(item, content.facts), None, None
+        facts = content.facts._replace(date=date, other_date=other_date)
+        if self._folders and (facts.issuer or facts.doctype):
+            senders = self._senders_among(self._folders)
+            return facts._replace(
+                issuer=senders.issuer(facts, content.text, self.marked_origin(item))
+            )
+        return facts
 
     def date(self, item: Item) -> Fact:
         """The day that the document is from or, failing that, the day the file was changed."""
-        if date := self.facts(item).date:
-            return date
+        if found := self._own_dates(item):
+            return found[0]
         day = datetime.date.fromtimestamp(self._store.clock())
         with contextlib.suppress(ValueError, OverflowError, OSError):
-            day = datetime.date.fromtimestamp(item.stamp.modified_ns / 1e9)
+            modified = datetime.date.fromtimestamp(item.stamp.modified_ns / 1e9)
+            day = modified if datetime.date(1980, 1, 1) < modified <= self._today() else day
         return Fact(day.isoformat(), FILE_TIME)
+
+    def other_date(self, item: Item) -> Fact | None:
+        """The second reading of `date`, if its day and month cannot be told apart."""
+        return next(iter(self._own_dates(item)[1:]), None)
+
+    def date_needs_content(self, item: Item) -> bool:
+        """Whether `date` would open the file."""
+        ending = ending_of(item.name)
+        return not item.is_folder and (not ending or ending in DATED_ENDINGS)
+
+    def _own_dates(self, item: Item) -> list[Fact]:
+        if not self.date_needs_content(item):
+            return self._dates(item, Facts())
+        content = self.content(item)
+        if "camera" not in content.metadata:
+            content = self._with_ocr(item, content)
+        return self._dates(item, content.facts)
+
+    def _dates(self, item: Item, inside: Facts) -> list[Fact]:
+        from auto_sorter.senses.facts.dating import readings
+
+        return readings(item.name, inside, self._today())
+
+    def _today(self) -> datetime.date:
+        """The sorter's clock may be set back, to replay a history."""
+        return datetime.date.fromtimestamp(max(self._store.clock(), time.time()))
+
+    def _senders_among(self, folders: Folders) -> "Senders":
+        from auto_sorter.senses.facts.senders import Senders
+
+        if not folders.existing:
+            folders.look()
+        if self._senders is None or self._senders[0] is not folders.existing:
+            self._senders = folders.existing, Senders(map(os.path.basename, folders.existing))
+        return self._senders[1]
 
     def expect(self, item: Item) -> None:
         """Have a first worker start while the learner loads."""
@@ -157,20 +213,17 @@ class FileReader:
     def _with_ocr(self, item: Item, content: Content) -> Content:
         if not self._store.settings.ocr:
             return content
-        from auto_sorter.senses.optional.ocr import ocr_problem, wants_ocr
-
         if scanned := self._scanned.get(item):
             return scanned
         if not wants_ocr(item.name, content):
             return content
-        seen = Content(problem=ocr_problem() or "")
-        seen = seen if seen.problem else self.readers.ocr(item.path)
-        if seen.problem:
-            self._tell_once(f"No OCR: {seen.problem}")
-        found = Content(
-            seen.text or content.text, content.metadata, content.extension, seen.problem
-        )
-        return self._scanned.put(item, found)
+        if problem := ocr_problem():
+            scanned = msgspec.structs.replace(content, problem=problem)
+        else:
+            scanned = self.readers.ocr(item.path)
+        if scanned.problem and not scanned.is_private:
+            self._tell_once(f"No OCR: {scanned.problem}")
+        return self._scanned.put(item, scanned)
 
     def meaning(self, item: Item, folders: Sequence[str]) -> dict[str, float] | None:
         """The folders whose names are nearest in meaning to the file, if that sense is on."""

@@ -19,4 +19,4 @@ class Content(msgspec.Struct, omit_defaults=True):
     is_whole: bool = False
     is_private: bool = False  # It holds secrets, by its name or its structure; `text` is empty.
     is_cut_short: bool = False  # Its format shows that the end is missing.
-    facts: Facts = Facts()  # From the inside alone. `FileReader.facts` also weighs the name.
+    facts: Facts = Facts()  # From the opening alone. `FileReader.facts` also weighs the name.

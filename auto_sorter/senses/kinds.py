@@ -2,7 +2,7 @@
 
 _ENDINGS = {
     "picture": "jpg jpeg jpe jfif png gif webp bmp tif tiff heic heif avif jxl svg ico psd xcf ai"
-    " eps raw dng cr2 cr3 nef arw orf rw2 raf",
+    " eps hif raw dng cr2 cr3 nef nrw arw orf rw2 rwl raf pef srw mrw x3f 3fr iiq",
     "video": "mp4 m4v mov mkv webm avi wmv flv mpg mpeg mts m2ts 3gp ogv vob",
     "audio": "mp3 m4a m4b aac flac ogg oga opus wav aif aiff wma mid midi amr",
     "document": "pdf doc docx docm dot dotx odt ott rtf txt text md markdown rst adoc org tex"

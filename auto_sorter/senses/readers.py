@@ -9,16 +9,22 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Self
 
+import msgspec
+
 from auto_sorter.errors import SorterError
 from auto_sorter.senses.content import Content
-from auto_sorter.senses.formats import FORMAT_BY_ENDING
+from auto_sorter.senses.formats import (
+    DEEP_CHARACTERS,
+    FORMAT_BY_ENDING,
+    OPENING_CHARACTERS,
+    UNLIMITED_FORMATS,
+)
+from auto_sorter.senses.kinds import kind_of
 from auto_sorter.senses.names import ending_of
 from auto_sorter.senses.placeholders import is_placeholder
 from auto_sorter.senses.secrets import is_secret_path
 from auto_sorter.senses.worker.process import Worker
 
-OPENING_CHARACTERS = 4_000
-DEEP_CHARACTERS = 200_000
 OPENING_SECONDS = 5.0
 DEEP_SECONDS = 20.0
 OCR_SECONDS = 30.0
@@ -27,6 +33,7 @@ _MODEL_SECONDS = 30.0
 _LABEL_SECONDS = 0.04
 _MOST_WORKERS = 4
 _READ_AHEAD_FILES = 128
+_KINDS_WITHOUT_TEXT = ("audio", "font", "installer", "program", "model")
 
 
 class Readers:
@@ -84,7 +91,7 @@ class Readers:
         """Start a worker and its imports for this file, without waiting for either."""
         if _without_opening(path) is None:
             with self._worker() as worker:
-                worker.tell("worker.extract.reader_for", _ending(path))
+                worker.tell("worker.extract.warm", _ending(path))
 
     def ocr(self, path: str) -> Content:
         """As `read`, with the text that tesseract finds on a picture or a PDF's first page."""
@@ -99,9 +106,7 @@ class Readers:
         arguments = os.path.abspath(path), tesseract, DEEP_CHARACTERS
         with self._worker() as worker:
             answer = worker.ask("optional.recognise.recognise", *arguments, seconds=OCR_SECONDS)
-        content.text = answer.get("text") or content.text
-        content.problem = answer.get("problem", "")
-        return content
+        return _with_scan(content, msgspec.convert(answer, Content))
 
     def similarities(self, model: str, text: str, labels: Sequence[str]) -> list[float]:
         """How near in meaning `text` is to each folder path, -1 to 1. Never uses the network."""
@@ -142,13 +147,29 @@ class Readers:
                 self._idle.append(worker)
 
 
+def _with_scan(content: Content, scan: Content) -> Content:
+    if scan.is_private:
+        return msgspec.structs.replace(scan, extension=content.extension)
+    if not scan.text:
+        return msgspec.structs.replace(content, problem=scan.problem)
+    # The date on the paper comes before the day on which it was scanned or photographed.
+    facts = scan.facts
+    is_paper = "camera" not in content.metadata or facts.doctype is not None
+    if not (facts.date and is_paper):
+        facts = facts._replace(date=content.facts.date, other_date=None)
+    if not is_paper:
+        facts = content.facts
+    is_whole = scan.is_whole and content.metadata.get("pages", "1") == "1"
+    return msgspec.structs.replace(content, text=scan.text, facts=facts, is_whole=is_whole)
+
+
 def _read(worker: Worker, path: str, deep: bool) -> Content:
     if (content := _without_opening(path)) is not None:
         return content
     limit = DEEP_CHARACTERS if deep else OPENING_CHARACTERS
     seconds = DEEP_SECONDS if deep else OPENING_SECONDS
     arguments = os.path.abspath(path), _ending(path), limit
-    return Content(**worker.ask("worker.extract.read", *arguments, seconds=seconds))
+    return msgspec.convert(worker.ask("worker.extract.read", *arguments, seconds=seconds), Content)
 
 
 def _without_opening(path: str) -> Content | None:
@@ -168,8 +189,11 @@ def _without_opening(path: str) -> Content | None:
         return Content(problem="not a regular file")
     ending = _ending(path)
     if status.st_size == 0 or (ending and ending not in FORMAT_BY_ENDING):
-        return Content(is_whole=status.st_size == 0)
-    if status.st_size > LARGEST_FILE_BYTES:
+        return Content(is_whole=status.st_size == 0 or kind_of(ending) in _KINDS_WITHOUT_TEXT)
+    if (
+        status.st_size > LARGEST_FILE_BYTES
+        and FORMAT_BY_ENDING.get(ending) not in UNLIMITED_FORMATS
+    ):
         return Content(problem=f"larger than {LARGEST_FILE_BYTES // 2**30} GiB")
     return None
 

@@ -1,4 +1,4 @@
-"""Keys, password stores and the like, whose words must never reach the history."""
+"""Keys, password stores and the like, by their names. `secret_text` knows them by structure."""
 
 import os
 import re
@@ -22,24 +22,8 @@ _SECRET_NAME = r"""(?x)
   | (?:recovery|backup)[\W_]?(?:code|key|phrase) | seed[\W_]?phrase | emergency[\W_]?kit
   | (?:private|api|access|root|licen[cs]e)[\W_]?keys?(?![a-z]) | (?:access|auth|api)[\W_]?token
 """
-_SECRET_TEXT = r"""(?imx)
-    -----BEGIN\ [A-Z0-9\ ]{0,20}PRIVATE\ KEY | PuTTY-User-Key-File- | AGE-SECRET-KEY- | otpauth://
-  # The heading of a table of logins.
-  | \A(?:[^\n]{0,300}[,;\t])?"?(?:login_)?password"?(?:[,;\t]|\r?$)
-  | "(?:password|private_key|client_secret|refresh_token)"\s{0,9}:\s{0,9}"[^"]
-  | (?:aws_)?secret[\ _]access[\ _]key
-  | \byour\ (?:backup|recovery)\ (?:verification\ )?(?:codes|phrase)\b
-"""
 
 
 def is_secret_path(path: str) -> bool:
     *folders, name = fold(path).split(os.sep)
     return not _SECRET_FOLDERS.isdisjoint(folders) or re.search(_SECRET_NAME, name) is not None
-
-
-def is_secret_text(text: str) -> bool:
-    """Whether text under a harmless name is a private key or an export of passwords."""
-    # Looking for the telling words first is twenty times quicker than the pattern.
-    lowered = text.lower()
-    telling = ("key", "password", "secret", "_token", "otpauth", "your backup", "your recovery")
-    return any(word in lowered for word in telling) and re.search(_SECRET_TEXT, text) is not None

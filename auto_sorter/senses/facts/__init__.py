@@ -14,13 +14,22 @@ DOCTYPES = (
 IN_NAME = "in the name"
 MONTH_IN_NAME = "the month in the name"
 YEAR_IN_NAME = "the year in the name"
+IN_TEXT = "printed in it"
+MONTH_IN_TEXT = "the month printed in it"
+END_OF_PERIOD = "the end of the period that it covers"
 IN_METADATA = "in the metadata"
+CAPTURED = "when it was taken"
 FILE_TIME = "the file's own time, as no date was found in it"
 
 
 class Fact(NamedTuple):
     value: str
     where: str  # Reads well in brackets after the value.
+
+    @property
+    def has_day(self) -> bool:
+        """False for a date of which only the month or the year is known: its value is the 1st."""
+        return self.where not in (MONTH_IN_NAME, MONTH_IN_TEXT, YEAR_IN_NAME)
 
 
 class Facts(NamedTuple):
@@ -36,10 +45,12 @@ class Facts(NamedTuple):
     def summary(self) -> str:
         """Such as `Invoice · Acme Ltd · 7 Nov 2026`; empty if nothing is known."""
         parts = []
-        if self.doctype:
-            parts.append(self.doctype.value.capitalize())
-        if self.title and not (self.doctype and self.issuer):
-            parts.append(self.title.value)
+        doctype = self.doctype.value if self.doctype else ""
+        title = self.title.value if self.title and not (doctype and self.issuer) else ""
+        if doctype not in title.lower():
+            parts.append("CV" if doctype == "cv" else doctype.capitalize())
+        if title:
+            parts.append(title[0].upper() + title[1:])
         if self.issuer:
             parts.append(self.issuer.value)
         if self.date:
@@ -51,6 +62,6 @@ def _spoken(date: Fact) -> str:
     year, month, day = date.value.split("-")
     if date.where == YEAR_IN_NAME:
         return year
-    if date.where == MONTH_IN_NAME:
+    if not date.has_day:
         return f"{_MONTHS[int(month) - 1]} {year}"
     return f"{int(day)} {_MONTHS[int(month) - 1]} {year}"

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from auto_sorter.senses.formats import Reading
 from auto_sorter.senses.formats.package import Package
-from auto_sorter.senses.formats.web import read_chunks
+from auto_sorter.senses.formats.web import visible_text
 
 _PROPERTIES = {
     "title": "title",
@@ -25,11 +25,13 @@ def read(file: IO[bytes], limit: int) -> Reading:
     text = ""
     for chapter in _attributes(package, index, "itemref"):
         member = posixpath.join(posixpath.dirname(index), links.get(chapter["idref"], ""))
-        text += read_chunks(package.chunks(posixpath.normpath(member)), limit)[0] + "\n"
+        markup = b"".join(package.chunks(posixpath.normpath(member))).decode(errors="replace")
+        text += visible_text(markup, limit).text + "\n"
         if len(text) >= limit:
             break
-    return text, metadata
+    title = str(metadata.get("title", ""))
+    return Reading(text, metadata, package.is_within_budget, heading=title, boxes=())
 
 
 def _attributes(package: Package, member: str, name: str) -> list[dict[str, str]]:
-    return [tag.attributes for tag in package.tags(member) if tag.opens and tag.name == name]
+    return [attributes for element, attributes, _ in package.elements(member) if element == name]

@@ -4,19 +4,20 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 
+from auto_sorter.senses.formats import Reading
 from auto_sorter.senses.placeholders import is_placeholder
 
 _MOST_FOLDERS = 200
 
 
-def listing(names: Iterable[str], limit: int) -> str:
+def listing(names: Iterable[str], limit: int) -> Reading:
     text = ""
     for name in names:
         if not name.startswith("__MACOSX"):
             text += name + "\n"
         if len(text) >= limit:
             break
-    return text
+    return Reading(text, {}, is_whole=False, boxes=())
 
 
 def names_in_folder(root: str) -> Iterator[str]:

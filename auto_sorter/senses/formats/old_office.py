@@ -6,7 +6,7 @@ from typing import IO
 import olefile
 import xlrd
 
-from auto_sorter.senses.formats import Metadata, Reading
+from auto_sorter.senses.formats import OPENING_CHARACTERS, Metadata, Reading
 
 _CODE_PAGE = 1
 _PROPERTIES = {
@@ -27,13 +27,15 @@ def read(file: IO[bytes], limit: int) -> Reading:
     document = olefile.OleFileIO(file)
     metadata = _properties(document) if document.exists(_SUMMARY) else {}
     text = ""
-    if document.exists("Workbook") or document.exists("Book"):
+    is_workbook = document.exists("Workbook") or document.exists("Book")
+    with_numbers = limit > OPENING_CHARACTERS
+    if is_workbook:
         file.seek(0)
-        for cell in _cells(file.read()):
+        for cell in _cells(file.read(), with_numbers):
             text += cell + "\n"
             if len(text) >= limit:
                 break
-    return text, metadata
+    return Reading(text, metadata, is_whole=is_workbook and with_numbers)
 
 
 def _properties(document: "olefile.OleFileIO[str]") -> Metadata:
@@ -47,7 +49,11 @@ def _properties(document: "olefile.OleFileIO[str]") -> Metadata:
     }
 
 
-def _cells(workbook: bytes) -> Iterator[str]:
+def _cells(workbook: bytes, with_numbers: bool) -> Iterator[str]:
     for sheet in xlrd.open_workbook(file_contents=workbook, on_demand=True):
         for row in range(sheet.nrows):
-            yield from (cell for cell in sheet.row_values(row) if isinstance(cell, str) and cell)
+            for cell in sheet.row_values(row):
+                if isinstance(cell, str) and cell:
+                    yield cell
+                elif isinstance(cell, float) and with_numbers:
+                    yield f"{cell:.15g}"

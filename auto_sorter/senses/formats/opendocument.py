@@ -2,8 +2,8 @@
 
 from typing import IO
 
-from auto_sorter.senses.formats import Reading
-from auto_sorter.senses.formats.package import Package
+from auto_sorter.senses.formats import OPENING_CHARACTERS, Reading
+from auto_sorter.senses.formats.package import Package, Prose
 
 _PROPERTIES = {
     "title": "title",
@@ -20,4 +20,8 @@ _PROPERTIES = {
 def read(file: IO[bytes], limit: int) -> Reading:
     package = Package(file)
     metadata = package.properties("meta.xml", _PROPERTIES)
-    return package.text(["content.xml"], limit), metadata
+    prose = package.read_prose(["content.xml"], limit, Prose())
+    if limit > OPENING_CHARACTERS:
+        package.read_prose(["styles.xml"], limit, prose)  # It holds the headers and footers.
+    is_whole = package.is_within_budget and limit > OPENING_CHARACTERS
+    return Reading(prose.text, metadata, is_whole, prose.title)

@@ -11,7 +11,7 @@ from auto_sorter.senses.formats.package import UNPACKED_LIMIT_BYTES
 
 def read(file: IO[bytes], limit: int) -> Reading:
     with tarfile.open(fileobj=file) as archive:
-        return listing(_names(archive), limit), {}
+        return listing(_names(archive), limit)
 
 
 def _names(archive: tarfile.TarFile) -> Iterator[str]:

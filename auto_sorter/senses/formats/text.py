@@ -1,14 +1,10 @@
-"""Plain text and source code."""
+"""Plain text, and tables saved as text."""
 
 from typing import IO
 
 from auto_sorter.senses.formats import Reading
-
-_LONGEST_CHARACTER_BYTES = 4
+from auto_sorter.senses.formats.decoding import opening_text
 
 
 def read(file: IO[bytes], limit: int) -> Reading:
-    data = file.read(limit * _LONGEST_CHARACTER_BYTES)
-    if b"\0" in data:
-        raise ValueError("not UTF-8 text")
-    return data.decode("utf-8-sig", errors="replace"), {}
+    return Reading(opening_text(file, limit), {})

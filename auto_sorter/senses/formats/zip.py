@@ -8,4 +8,4 @@ from auto_sorter.senses.formats.listing import listing
 
 
 def read(file: IO[bytes], limit: int) -> Reading:
-    return listing(zipfile.ZipFile(file).namelist(), limit), {}
+    return listing(zipfile.ZipFile(file).namelist(), limit)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from auto_sorter.errors import SorterError
 from auto_sorter.senses.content import Content
-from auto_sorter.senses.dates import MONTHS
+from auto_sorter.senses.facts.vocabulary import plain, vocabulary
 from auto_sorter.senses.names import split_name
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -73,8 +73,9 @@ def plain_words(name: str) -> str:
 
 def _without_dates(text: str) -> str:
     """To a model, a bill for March is as near to `Holiday` as to `Utilities`."""
-    words = ((word, word.strip(".,:;()").lower()) for word in text.split())
-    return " ".join(word for word, bare in words if bare not in MONTHS and not bare[:1].isdigit())
+    months = vocabulary().months
+    words = ((word, plain(word.strip(".,:;()"))) for word in text.split())
+    return " ".join(word for word, bare in words if bare not in months and not bare[:1].isdigit())
 
 
 def _fetch(model: str) -> None:

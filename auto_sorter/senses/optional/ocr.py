@@ -5,7 +5,7 @@ import shutil
 import sys
 
 from auto_sorter.senses.content import Content
-from auto_sorter.senses.names import split_name
+from auto_sorter.senses.names import ending_of
 
 _SCANNED_ENDINGS = frozenset({"jpg", "jpeg", "jpe", "jfif", "png", "tif", "tiff", "webp", "bmp"})
 _STAMP_CHARACTERS = 40  # Scanner apps add a line of real text, such as their own name.
@@ -18,7 +18,7 @@ _REMEDIES = {
 
 def wants_ocr(name: str, content: Content) -> bool:
     """Whether the file is a readable PDF without text, or a picture large enough to hold some."""
-    ending = content.extension or split_name(name)[1][1:].lower()
+    ending = content.extension or ending_of(name)
     if ending == "pdf":
         return "pages" in content.metadata and len(content.text) < _STAMP_CHARACTERS
     sides = content.metadata.get("pixels", "0").split("x")

@@ -7,8 +7,10 @@ from typing import IO
 
 from PIL import Image, ImageOps
 
+from auto_sorter.senses.formats import Reading
 from auto_sorter.senses.formats.picture import FORMATS
-from auto_sorter.senses.worker.extract import content_fields, open_regular
+from auto_sorter.senses.opening import open_regular
+from auto_sorter.senses.worker.extract import content_fields
 
 _LONGEST_SIDE_PIXELS = 3000
 _MOST_PIXELS = 80_000_000
@@ -29,7 +31,7 @@ def recognise(path: str, tesseract: str, limit: int) -> dict[str, object]:
         )
     except subprocess.CalledProcessError:
         return {"problem": "tesseract failed; check that it has a language installed"}
-    return content_fields(text[:limit], {})
+    return content_fields(Reading(text, {}), limit, with_facts=True)
 
 
 def _first_page(file: IO[bytes]) -> Image.Image:

@@ -8,31 +8,46 @@ from importlib import import_module
 from types import ModuleType
 from typing import IO
 
-from auto_sorter.senses.formats import FORMAT_BY_ENDING, Metadata
-from auto_sorter.senses.secrets import is_secret_text
+from auto_sorter.senses.facts import CAPTURED, Fact, Facts
+from auto_sorter.senses.facts.inside import facts_inside
+from auto_sorter.senses.facts.page import boxes_in_text
+from auto_sorter.senses.formats import FORMAT_BY_ENDING, OPENING_CHARACTERS, Metadata, Reading
+from auto_sorter.senses.formats.listing import listing, names_in_folder
+from auto_sorter.senses.opening import open_regular
+from auto_sorter.senses.secret_text import is_secret_text
+from auto_sorter.senses.truncation import is_cut_short
+
+Fields = dict[str, object]  # Those of a `Content`.
 
 _LONGEST_VALUE = 200
 _SNIFFED_BYTES = 8192
-_EARLIEST_YEAR = 1905  # Unset dates are written as the years 1, 101, 1601 or 1904.
+# What an unset date is written as, and where the clock of a camera starts after a reset.
+_UNSET = re.compile(r"(?:0...|1[0-8]..|190[0-4])-|19(?:70|80)-01-01|1969-12-31|2000-01-01 00:")
 
 
-def read(path: str, ending: str, limit: int) -> dict[str, object]:
-    """The fields of a `Content`. With no `ending`, the type is told from the first bytes."""
+def read(path: str, ending: str, limit: int) -> Fields:
+    """With no `ending`, the type is told from the first bytes."""
     if stat.S_ISDIR(os.lstat(path).st_mode):
-        from auto_sorter.senses.formats.listing import listing, names_in_folder
-
-        return content_fields(listing(names_in_folder(path), limit)[:limit], {})
+        return content_fields(listing(names_in_folder(path), limit), limit)
     with open_regular(path) as file:
-        extension = "" if ending else _real_extension(file)
-        fields: dict[str, object] = {}
+        fields: Fields = {"is_cut_short": is_cut_short(file)}
+        file.seek(0)
+        if not ending:
+            ending = fields["extension"] = _real_extension(file)
         try:
-            if reader := reader_for(ending or extension):
-                text, metadata = reader.read(file, limit)
-                fields = content_fields(text[:limit], metadata)
-                fields["is_whole"] = len(text) < limit and "problem" not in fields
+            if reader := reader_for(ending):
+                fields |= content_fields(reader.read(file, limit), limit)
         except Exception as error:  # The real type is still worth having.
-            fields = {"problem": describe_failure(error)}
-        return fields | {"extension": extension}
+            fields["problem"] = describe_failure(error)
+    if fields["is_cut_short"]:
+        fields["is_whole"] = False
+    return fields
+
+
+def warm(ending: str) -> None:
+    """Load what reading a file with this ending will need."""
+    reader_for(ending)
+    content_fields(Reading("warm", {}), OPENING_CHARACTERS)
 
 
 def reader_for(ending: str) -> ModuleType | None:
@@ -40,26 +55,17 @@ def reader_for(ending: str) -> ModuleType | None:
     return import_module(f"auto_sorter.senses.formats.{name}") if name else None
 
 
-def open_regular(path: str) -> IO[bytes]:
-    """Open a file, even if a link or a pipe has taken its place since it was looked at."""
-    flags = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
-    file = open(path, "rb", opener=lambda name, mode: os.open(name, mode | flags))  # noqa: SIM115
-    if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
-        file.close()
-        raise OSError("not a regular file")
-    return file
-
-
-def content_fields(text: str, metadata: Metadata) -> dict[str, object]:
-    if is_secret_text(text):
+def content_fields(reading: Reading, limit: int, *, with_facts: bool = False) -> Fields:
+    """Facts come from a document's opening, so a deep reading has none unless it asks."""
+    text = reading.text[:limit].strip().encode(errors="replace").decode()  # No lone surrogates.
+    if text and is_secret_text(text):
         return {"problem": "holds keys or passwords", "is_private": True}
-    values = {key: _one_line(str(value)) for key, value in metadata.items() if value}
-    made = _moment(values.get("date", ""))
-    values |= {"date": made[:10], "time": made[11:], "saved": _moment(values.get("saved", ""))}
-    return {
-        "text": text.strip().encode(errors="replace").decode(),  # No lone surrogates.
-        "metadata": {key: value for key, value in values.items() if value},
-    }
+    metadata = _tidy(reading.metadata)
+    fields: Fields = {"text": text, "metadata": metadata}
+    fields["is_whole"] = reading.is_whole and len(reading.text) < limit
+    if with_facts or limit == OPENING_CHARACTERS:
+        fields["facts"] = _facts(reading, metadata)
+    return fields
 
 
 def describe_failure(error: Exception) -> str:
@@ -73,6 +79,25 @@ def describe_failure(error: Exception) -> str:
     return "damaged, encrypted, or not what its ending says"
 
 
+def _facts(reading: Reading, metadata: dict[str, str]) -> Facts:
+    stated = reading.stated
+    if _moment(reading.metadata.get("captured")):
+        stated = stated._replace(date=Fact(metadata["date"], CAPTURED))
+    boxes = reading.boxes
+    if boxes is None:
+        boxes = boxes_in_text(reading.text[:OPENING_CHARACTERS])
+    facts = facts_inside(boxes, metadata, reading.heading, stated, date.today())
+    tidied = (fact and fact._replace(value=_one_line(fact.value)) for fact in facts)
+    return Facts(*(fact if fact and fact.value else None for fact in tidied))
+
+
+def _tidy(metadata: Metadata) -> dict[str, str]:
+    values = {key: _one_line(str(value)) for key, value in metadata.items() if value}
+    made = _moment(values.pop("captured", "")) or _moment(values.get("date"))
+    values |= {"date": made[:10], "time": made[11:], "saved": _moment(values.get("saved"))}
+    return {key: value for key, value in values.items() if value}
+
+
 def _real_extension(file: IO[bytes]) -> str:
     import filetype
 
@@ -82,6 +107,8 @@ def _real_extension(file: IO[bytes]) -> str:
         return "sh"
     if opening.startswith((b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")):  # Programs for macOS
         return "bin"
+    if opening.startswith((b"\xff\xfe", b"\xfe\xff")):  # UTF-16, which looks like the start of MP3
+        return "txt"
     if known := filetype.guess_extension(opening):
         return str(known)
     if opening.lstrip().lower().startswith((b"<!doctype html", b"<html")):
@@ -90,17 +117,19 @@ def _real_extension(file: IO[bytes]) -> str:
 
 
 def _one_line(value: str) -> str:
-    printable = "".join(c if c.isprintable() else " " for c in value[:_LONGEST_VALUE])
-    return " ".join(printable.split())
+    value = value[:_LONGEST_VALUE]
+    if not value.isprintable():
+        value = "".join(character if character.isprintable() else " " for character in value)
+    return " ".join(value.split())
 
 
-def _moment(value: str) -> str:
+def _moment(value: object) -> str:
     """As `2024-03-05 10:15`, or only the day, from the forms of PDF, EXIF and ISO 8601."""
-    compact = re.sub("[-:]", "", value)
+    compact = re.sub("[-:/]", "", _one_line(str(value)))
     try:
         day = date.fromisoformat(compact[:8])
     except ValueError:
         return ""
     clock = re.match(r"[T ]?([01][0-9]|2[0-3])([0-5][0-9])", compact[8:])
-    time = f" {clock[1]}:{clock[2]}" if clock else ""
-    return f"{day}{time}" if day.year >= _EARLIEST_YEAR else ""
+    moment = f"{day} {clock[1]}:{clock[2]}" if clock else str(day)
+    return "" if _UNSET.match(moment) else moment

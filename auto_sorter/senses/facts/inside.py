@@ -1,0 +1,33 @@
+"""All the facts that the inside of a file gives. This runs in the worker."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from auto_sorter.senses.facts import IN_METADATA, Fact, Facts
+from auto_sorter.senses.facts.doctype import doctype
+from auto_sorter.senses.facts.issue_date import issue_date
+from auto_sorter.senses.facts.issuer import issuer
+from auto_sorter.senses.facts.number import number
+from auto_sorter.senses.facts.page import Box, Page
+from auto_sorter.senses.facts.title import title
+
+
+def facts_inside(
+    boxes: Iterable[Box], metadata: dict[str, str], heading: str, stated: Facts, today: date
+) -> Facts:
+    """What the format itself has `stated` comes before what is made out from the page."""
+    page = Page(boxes)
+    kind = stated.doctype or doctype(page)
+    key = kind.value if kind else ""
+    made = date.fromisoformat(metadata["date"]) if "date" in metadata else None
+    dates = [stated.date] if stated.date else issue_date(page, key, made, today)
+    if made and not dates:
+        dates = [Fact(made.isoformat(), IN_METADATA)]
+    return Facts(
+        date=dates[0] if dates else None,
+        other_date=dates[1] if len(dates) > 1 else None,
+        issuer=stated.issuer or issuer(page, key, metadata.get("author", "")),
+        doctype=kind,
+        number=stated.number or number(page, key),
+        title=stated.title or title(page, heading, metadata.get("title", "")),
+    )

@@ -1,0 +1,297 @@
+"""Who sent a document: by labels, legal forms, position, and the addresses printed on it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from auto_sorter.senses.facts import Fact
+from auto_sorter.senses.facts.doctype import SENT
+from auto_sorter.senses.facts.page import Line, Page
+from auto_sorter.senses.facts.vocabulary import Term, plain, tokens, vocabulary
+from auto_sorter.senses.facts.written_dates import written_dates, written_month
+
+# A candidate's score is the sum of these.
+_ENOUGH = 2.5
+_LABELLED = 7
+_LEGAL_FORM = 3
+_TRADE_WORD = 1.5  # "Bank", "Energy", "Store"
+_FIRST_ROWS = (2.5, 1.5, 1, 0.5)
+_IN_LARGE_LETTERS = 1.5
+_OWNS_THE_DOMAIN = 3
+_IS_THE_AUTHOR = 1.5
+_REPEATED = 0.7
+_BEFORE_ITS_ADDRESS = 1.5  # On one line, as above the window of an envelope or in a footer.
+_ABOVE_CONTACT_DETAILS = 1
+_RECIPIENT = -7
+_ONLY_ITS_BANK = -4
+_PER_ROW = -0.02
+
+_TOP_ROWS = 8
+_MOST_WORDS = 9
+_DOMAIN = re.compile(
+    r"(?:@|www\.|https?://)(?:[a-z0-9-]+\.)*?([a-z0-9-]{3,})"
+    r"\.(?:(?:co|com|org|gov|ac|net)\.)?[a-z]{2,7}(?![a-z0-9-]|\.[a-z])"
+)
+_MAIL_PROVIDERS = frozenset(
+    {"gmail", "googlemail", "hotmail", "outlook", "yahoo", "icloud", "gmx", "web", "proton", "live"}
+)
+_DIVIDER = re.compile(
+    r" [-–—/] |[|•●·▪:;*©]|, (?!(?:inc|llc|ltd|s\.?[al]|n\.a|lda)\b)", re.IGNORECASE
+)
+_JOINING_WORDS = frozenset(
+    {"&", "and", "of", "und", "für", "de", "du", "des", "la", "et", "y", "van"}
+)
+_REGISTER_NUMBER = re.compile(r"\s*\([^()]*\d{4}[^()]*\)?\s*$")
+
+
+class _Candidate(NamedTuple):
+    name: str
+    line: Line
+    score: float
+    where: str
+
+
+def issuer(page: Page, doctype: str, author: str) -> Fact | None:
+    """`author` is the one in the file's metadata."""
+    if doctype and doctype not in SENT:
+        return None
+    # Of a text of no known type, only a letterhead is believed.
+    lines = page.lines if doctype else page.lines[:2]
+    candidates = [found for line in lines for found in _candidates(page, line, doctype)]
+    if not candidates and not doctype:
+        return None
+    text = "\n".join(line.plain for line in page.lines)
+    domains = [name for name in _DOMAIN.findall(text) if name not in _MAIL_PROVIDERS]
+    domains = list(dict.fromkeys(domains))
+    candidates += _spelled_out(page, domains) if doctype else []
+    recipients = {key_of(c.name) for c in candidates if _is_recipient(page, c.line)}
+    recipients -= {key_of(c.name) for c in candidates if c.score >= _LABELLED}
+    squeezed = [" ".join(line.words) for line in page.lines]
+
+    def total(candidate: _Candidate) -> float:
+        key = key_of(candidate.name)
+        phrase = " ".join(tokens(plain(candidate.name)))
+        score = candidate.score + _by_position(page, candidate)
+        score += _REPEATED * min(sum(phrase in line for line in squeezed) - 1, 2)
+        score += _OWNS_THE_DOMAIN if any(owns(candidate.name, name) for name in domains) else 0
+        score += _IS_THE_AUTHOR if author and key == key_of(author) else 0
+        score += _RECIPIENT if key in recipients else 0
+        if doctype != "bank statement" and _is_bank_detail(page, candidate.line):
+            score += _ONLY_ITS_BANK
+        return score
+
+    scores = list(map(total, candidates))
+    if not scores or max(scores) < _ENOUGH:
+        return None
+    best = candidates[scores.index(max(scores))]
+    return Fact(best.name, best.where)
+
+
+def core_words(name: str) -> list[str]:
+    """A name's words without its legal form."""
+    text = plain(name)
+    terms = vocabulary().terms(text, tokens(text))
+    ends = [term.start for term in terms if term.key == "legal_form" and term.start]
+    return tokens(text[: min(ends, default=None)])
+
+
+def key_of(name: str) -> str:
+    """The same for `ACME Energy Ltd.` and `AcmeEnergy`."""
+    return "".join(core_words(name))
+
+
+def owns(name: str, domain: str) -> bool:
+    """Whether a domain, given without its ending, is made from the name's first words."""
+    words, domain = core_words(name), domain.replace("-", "")
+    starts = ["".join(words[:count]) for count in range(1, len(words) + 1)]
+    return bool(starts) and (domain in starts or (len(starts[-1]) > 3 and starts[-1] in domain))
+
+
+def _candidates(page: Page, line: Line, doctype: str) -> Iterator[_Candidate]:
+    if (
+        doctype
+        and (label := line.label("party", "issuer"))
+        and (value := _value(page, line, label))
+    ):
+        yield _Candidate(*value, _LABELLED, f'after "{line.quote(label)}"')
+    for term in line.find("party", "legal_form"):
+        if name := _name_with_legal_form(page, line, term):
+            yield _Candidate(name, line, _LEGAL_FORM, "a firm's name in it")
+            return
+    is_prominent = line.row < _TOP_ROWS or page.is_large(line)
+    if doctype and (is_prominent or line.find("party", "trade")):
+        name = _without_heading(line)
+        if _could_be_name(name):
+            is_trade = any(t.start < len(name) for t in line.find("party", "trade"))
+            yield _Candidate(name, line, _TRADE_WORD if is_trade else 0, "its letterhead")
+
+
+def _value(page: Page, line: Line, label: Term) -> tuple[str, Line] | None:
+    """The name after a label, beside it, or among the fields below it."""
+    places = [(line, label.end)]
+    if not tokens(line.plain[label.end :]):
+        places = [(other, 0) for other in (page.after(line), *page.below(line, 6)) if other]
+    for holder, start in places:
+        if field := holder.label("party", "name"):
+            start = field.end
+            if not tokens(holder.plain[start:]) and (beside := page.after(holder)):
+                holder, start = beside, 0
+        elif holder is not line and (":" in holder.text or holder.label("party", "recipient")):
+            continue
+        elif holder.row == line.row and holder is not line and not line.text.endswith(":"):
+            continue  # The heading of the next column.
+        for term in holder.find("party", "legal_form"):
+            if term.start > start and (name := _name_with_legal_form(page, holder, term)):
+                return name, holder
+        name = _first_part(holder.text[start:].lstrip(" :*"))
+        if _could_be_name(name):
+            return name, holder
+    return None
+
+
+def _name_with_legal_form(page: Page, line: Line, term: Term) -> str | None:
+    form = line.quote(term)
+    if not form.isascii():
+        return _unspaced_name(line, term)
+    letters = "".join(filter(str.isalpha, form))
+    # Short forms are also words and codes, as "sa" and "SE" are.
+    if (
+        len(letters) <= 2
+        and (form.islower() or form.istitle() or line.has_amount)
+        and "." not in form
+    ):
+        return None
+    if len(letters) <= 2 and re.match(r"\.?(?:[-/]?\w| \d| [A-Z]{2})", line.text[term.end :]):
+        return None
+    end = term.end + (line.text[term.end :].startswith(".") and "." in form)
+    before = _DIVIDER.split(line.text[:end])[-1][: -(end - term.start)]
+    words = _last_capitalised(before.split()) if len(line.words) > 6 else before.split()
+    if len(words) == len(line.text[: term.start].split()):
+        words = _rows_above(page, line, words) + words
+    if not any(map(str.isalpha, "".join(words))) or len(words) > _MOST_WORDS:
+        return None
+    joint = " " if before[-1:] in ("", " ") else ""
+    return " ".join(words) + joint + line.text[term.start : end]
+
+
+def _last_capitalised(words: list[str]) -> list[str]:
+    """The name that ends a sentence such as `All services are sold by Acme Cloud`."""
+    start = len(words)
+    while start and (not words[start - 1].islower() or words[start - 1] in _JOINING_WORDS):
+        if start < len(words) and re.fullmatch(
+            r"[a-zA-Z][a-z]{3,}\.|\(c\)|\d{4,}", words[start - 1]
+        ):
+            break
+        start -= 1
+    kept = words[start:]
+    if start and start <= 3 and words[0][0].isupper() and not kept:
+        return words  # "Au bon moulin"
+    while kept and kept[0] in _JOINING_WORDS:
+        kept = kept[1:]
+    return kept or (words if len(words) == 1 else [])
+
+
+def _rows_above(page: Page, line: Line, words: list[str]) -> list[str]:
+    """The start of a name that was too long for one line."""
+    start: list[str] = []
+    for above in page.above(line):
+        text = " ".join(start + words)
+        telling = [word for word in tokens(plain(re.sub(r"\(.*?\)", "", text))) if len(word) > 1]
+        is_complete = any(not vocabulary().means(word, "party", "trade") for word in telling)
+        is_open = text.count(")") > text.count("(") or text.startswith("&") or above.text[-1] == "&"
+        if (is_complete and not is_open) or above.find("heading") or len(above.words) > 6:
+            break
+        start = above.text.split() + start
+    return start
+
+
+def _unspaced_name(line: Line, term: Term) -> str | None:
+    """In Japanese and Korean, the legal form may also come first."""
+    before = re.split(r"[\s:]", line.text[: term.start].rstrip())[-1]
+    if before:
+        return before + line.quote(term)
+    after = re.match(r" ?[^\s:]+", line.text[term.end :])
+    return line.quote(term) + after[0] if after else None
+
+
+def _without_heading(line: Line) -> str:
+    """`Acme Energy` from `Acme Energy statement`, and from `Acme Energy · 5 High Street`."""
+    headings = line.find("heading") + line.find("hint")
+    end = min((term.start for term in headings), default=None)
+    return _first_part(line.text[:end])
+
+
+def _first_part(text: str) -> str:
+    return _REGISTER_NUMBER.sub("", _DIVIDER.split(text.lstrip("#* "))[0]).strip(" ,-–")
+
+
+def _could_be_name(name: str) -> bool:
+    text = plain(name)
+    words = tokens(text)
+    letters = sum(map(str.isalpha, name))
+    if not 0 < len(name.split()) <= 7 or letters < max(2, 0.6 * len(name)) or "@" in name:
+        return False
+    if sum(word.islower() for word in name.split()) > 2 or re.search(r"\d{3}|www\.|[!?]$", text):
+        return False
+    if written_dates(text) or written_month(text):
+        return False
+    known = vocabulary()
+    terms = known.terms(text, words)
+    keys = {term.key for term in terms if term.table == "party"}
+    if "contact" in keys or ("address" in keys and any(map(str.isdigit, words))):
+        return False
+    if any(term.key == "person" and term.start == 0 for term in terms):
+        return False
+    for term in terms:  # Labels and plain words name nobody.
+        if term.key not in ("trade", "address") or len(words) == 1:
+            text = text[: term.start] + " " * (term.end - term.start) + text[term.end :]
+    return any(len(word) > 1 or not word.isascii() for word in tokens(text) if word.isalpha())
+
+
+def _spelled_out(page: Page, domains: list[str]) -> Iterator[_Candidate]:
+    """`British Gas`, wherever it stands, for a page that mentions britishgas.co.uk."""
+    for domain in domains[:3]:
+        spaced = "[ -]?".join(domain.replace("-", ""))
+        for line in page.lines:
+            if domain[:3] in line.plain:
+                match = re.search(rf"(?<![\w@./-]){spaced}(?![\w@-]|\.\w)", line.plain)
+                if match and not (name := line.text[slice(*match.span())]).islower():
+                    yield _Candidate(name, line, -0.2, "the owner of its web address")
+                    break
+
+
+def _by_position(page: Page, candidate: _Candidate) -> float:
+    line = candidate.line
+    score = _PER_ROW * min(line.row, 25)
+    score += _FIRST_ROWS[line.row] if line.row < len(_FIRST_ROWS) else 0
+    score += _IN_LARGE_LETTERS if page.is_large(line) else 0
+    rest = line.text.partition(candidate.name)[2]
+    if len(_DIVIDER.findall(rest)) >= 2 and re.search(r"\d", rest):
+        score += _BEFORE_ITS_ADDRESS
+    if any(other.find("party", "contact") for other in page.below(line, 5)):
+        score += _ABOVE_CONTACT_DETAILS
+    return score
+
+
+def _is_recipient(page: Page, line: Line) -> bool:
+    if line.find("party", "addressed"):
+        return True
+    beside = page.before(line)
+    nearby = [line, *([beside] if beside and beside.text.endswith(":") else [])]
+    for distance, other in enumerate([*nearby, *page.above(line, 5)]):
+        if other.label("party", "issuer"):
+            return False
+        if other.label("party", "recipient"):
+            is_filled = other not in nearby and tokens(other.plain.partition(":")[2])
+            return not is_filled
+        if other not in nearby and (distance > 3 or other.find("party", "legal_form", "address")):
+            return False
+    return False
+
+
+def _is_bank_detail(page: Page, line: Line) -> bool:
+    """Whether the line only tells where to pay."""
+    if line.row < _TOP_ROWS or not ("bank" in line.plain or line.find("party", "bank")):
+        return False
+    around = (line, *page.above(line), *page.below(line))
+    return any(re.search(r"iban|bic\b|swift|sort code|account|konto", o.plain) for o in around)

@@ -1,0 +1,82 @@
+"""A document's title: the one that a reader sees, before the one in its metadata."""
+
+import re
+
+from auto_sorter.senses.facts import IN_METADATA, Fact
+from auto_sorter.senses.facts.page import Line, Page
+from auto_sorter.senses.facts.vocabulary import plain, tokens
+from auto_sorter.senses.facts.written_dates import written_dates
+from auto_sorter.senses.names import is_meaningless
+
+_LONGEST_TITLE = 160
+_MOST_ROWS = 4
+_SEARCHED_ROWS = 30
+_MOST_WORDS_IN_A_FIRST_LINE = 16
+# What programs put there by themselves: a file's name, or the name of a template.
+_LEFT_BY_A_PROGRAM = re.compile(
+    r"\.[a-z]{2,4}x?$|^microsoft |powerpoint|^(?:title|slide ?\d*|presentation ?\d*)$"
+    r"|template|[\\_]",
+    re.IGNORECASE,
+)
+_NO_TITLE = re.compile(
+    r"https?://|www\.|\w@\w|^arxiv:|^(?:page|seite) \d"
+    r"|^[<{\[%@#\\]|^[-*+] |^(?:tags|date|aliases):|[;{=]$"
+)
+
+
+def title(page: Page, heading: str, in_metadata: str) -> Fact | None:
+    """`heading` is what the format marks as the title, if it does."""
+    if heading := _tidy(heading):
+        return Fact(heading, "its heading")
+    stated = "" if _LEFT_BY_A_PROGRAM.search(in_metadata) else _tidy(in_metadata)
+    stated = "" if is_meaningless(f"{stated}.x") else stated
+    largest = _tidy(_in_largest_letters(page))
+    opening = _letters(" ".join(line.text for line in page.lines[:_SEARCHED_ROWS]))
+    # Metadata often still has the title of the file that this one was copied from.
+    if stated and _letters(stated) in opening and _letters(stated) not in _letters(largest)[:-1]:
+        return Fact(stated, IN_METADATA)
+    if largest:
+        return Fact(largest, "in the largest letters")
+    first = next(filter(_could_be_title, page.lines[:3]), None)
+    if first and len(first.text.split()) <= _MOST_WORDS_IN_A_FIRST_LINE and _tidy(first.text):
+        return Fact(_tidy(first.text), "its first line")
+    return Fact(stated, IN_METADATA) if stated else None
+
+
+def _in_largest_letters(page: Page) -> str:
+    lines = [line for line in page.lines if line.row < _SEARCHED_ROWS and line.size]
+    possible = list(filter(_could_be_title, lines))
+    if not possible:
+        return ""
+    size = max(line.size for line in possible)
+    if size <= 1.1 * min(line.size for line in lines) or size < 1.05 * page.usual_size < 14:
+        return ""
+    first = next(line for line in possible if line.size > 0.95 * size)
+    parts = [first]
+    for line in lines[lines.index(first) + 1 :]:
+        if line.row > parts[-1].row + 1 or line.row >= first.row + _MOST_ROWS:
+            break
+        if abs(line.size - first.size) < 0.05 * size and not _is_only_a_date(line):
+            parts.append(line)
+    return " ".join(line.text for line in parts)
+
+
+def _could_be_title(line: Line) -> bool:
+    letters = sum(map(str.isalpha, line.text))
+    is_worded = letters >= max(2 if not line.text.isascii() else 3, len(line.text) // 3)
+    return is_worded and not _NO_TITLE.search(line.plain) and not _is_only_a_date(line)
+
+
+def _is_only_a_date(line: Line) -> bool:
+    dates = written_dates(line.plain)
+    return bool(dates) and len(line.words_besides(dates[0][:2])) <= 1
+
+
+def _tidy(text: str) -> str:
+    text = " ".join("".join(c if c.isprintable() else " " for c in text[:400]).split())
+    text = text.strip(" *∗†‡:,;")
+    return text if len(text) <= _LONGEST_TITLE and "\ufffd" not in text else ""
+
+
+def _letters(text: str) -> str:
+    return "".join(tokens(plain(text)))

@@ -1,1 +1,0 @@
-from auto_sorter.senses.optional.meaning import *  # noqa: F403
