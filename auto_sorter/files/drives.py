@@ -2,17 +2,18 @@
 
 import os
 import re
-import sys
 from collections.abc import Collection
 
+from auto_sorter.files import system
+from auto_sorter.files.mounts import read_mount_table
 from auto_sorter.files.paths import ancestors, is_within
 
 # Desktops mount removable drives right below these.
 _MOUNT_AREA = re.compile(r"/Volumes|/mnt|/media|/run/media(/[^/]+)?")
-_NETWORK_TYPES = ("nfs", "cifs", "smb", "afp", "webdav", "9p", "fuse.", "vboxsf", "virtiofs")
 _SYNCED_NAME = re.compile(
     r"(dropbox|onedrive|google ?drive|my drive|nextcloud|owncloud|icloud ?drive)\b.*"
-    r"|mobile documents|cloudstorage|public|shared",
+    r"|mobile documents|cloudstorage|public|shared|box sync|mega|megasync|pcloud ?drive"
+    r"|seafile|synology ?drive|proton ?drive|tresorit",
     re.IGNORECASE,
 )
 _SYNC_MARKERS = (".stfolder", ".dropbox", ".sync")
@@ -34,7 +35,7 @@ def absent_drive(folder: str, known_mounts: Collection[str]) -> str | None:
             return link
     if os.path.isdir(folder) and not _is_bare(folder):
         return None
-    expected = {*known_mounts, *_mount_table("/etc/fstab")}
+    expected = {*known_mounts, *read_mount_table("/etc/fstab")}
     for place in places[:-1]:
         if os.path.ismount(place):
             break
@@ -57,41 +58,27 @@ def _is_bare(place: str) -> bool:
         return isinstance(error, FileNotFoundError)
 
 
-def _mount_table(table: str) -> dict[str, str]:
-    """Mount points and their file system types, from a file in the format of fstab."""
-    try:
-        with open(table, errors="surrogateescape") as lines:
-            rows = [line.split() for line in lines if not line.startswith("#")]
-    except OSError:
-        return {}
-    return {row[1].replace(r"\040", " "): row[2] for row in rows if len(row) > 2}
-
-
 def is_network_share(folder: str) -> bool:
     """Changes that other machines make to such a folder raise no events here."""
-    folder = os.path.realpath(folder)
-    if sys.platform == "win32":
-        return folder.startswith("\\\\")  # realpath turns a mapped letter into its UNC path.
-    if sys.platform == "darwin":
-        import subprocess
+    return system.native.is_network_share(os.path.realpath(folder))
 
-        listing = os.fsdecode(subprocess.run(["/sbin/mount"], capture_output=True).stdout)
-        types: dict[str, str] = dict(re.findall(r" on (.+) \((\w+)", listing))
-    else:
-        types = _mount_table("/proc/self/mounts")
-    nearest = max((point for point in types if is_within(folder, point)), key=len, default="")
-    return types.get(nearest, "").startswith(_NETWORK_TYPES)
+
+def is_shared(source: str, folder: str) -> bool:
+    """Whether a move shows the file to machines or people that could not see it before."""
+    is_synced = any(
+        _SYNCED_NAME.fullmatch(os.path.basename(place))
+        or any(os.path.lexists(os.path.join(place, marker)) for marker in _SYNC_MARKERS)
+        for place in ancestors(os.path.realpath(folder))
+        if not is_within(source, place)
+    )
+    return is_synced or (_is_other_device(source, folder) and is_network_share(folder))
 
 
 def is_risky(source: str, folder: str) -> bool:
     """Whether a move goes to another device, or to where other machines or people see it."""
-    places = ancestors(os.path.realpath(folder))
-    existing = next((place for place in places if os.path.exists(place)), None)
-    if existing is None or os.stat(existing).st_dev != os.lstat(source).st_dev:
-        return True
-    return any(
-        _SYNCED_NAME.fullmatch(os.path.basename(place))
-        or any(os.path.lexists(os.path.join(place, marker)) for marker in _SYNC_MARKERS)
-        for place in places
-        if not is_within(source, place)
-    )
+    return _is_other_device(source, folder) or is_shared(source, folder)
+
+
+def _is_other_device(source: str, folder: str) -> bool:
+    existing = next(filter(os.path.exists, ancestors(os.path.realpath(folder))), None)
+    return existing is None or os.stat(existing).st_dev != os.lstat(source).st_dev

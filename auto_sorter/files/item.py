@@ -1,31 +1,16 @@
-"""A file or folder as seen at one moment."""
+"""A file or folder as seen at one moment, with the files that belong to it."""
 
 import os
 import stat
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from auto_sorter.errors import SorterError
+from auto_sorter.files import system
+from auto_sorter.files.entries import Stamp, is_real_folder
 from auto_sorter.files.paths import shorten
 from auto_sorter.senses.placeholders import is_placeholder
 
-_INODE_BITS = (1 << 63) - 1  # Stored as a signed 64-bit number; some systems have wider ones.
-
-
-class Stamp(NamedTuple):
-    """Stays the same through a rename, and changes with any edit."""
-
-    inode: int
-    size: int
-    modified_ns: int
-
-    @classmethod
-    def of(cls, status: os.stat_result) -> "Stamp":
-        return cls.of_parts(status.st_mode, status.st_ino, status.st_size, status.st_mtime_ns)
-
-    @classmethod
-    def of_parts(cls, mode: int, inode: int, size: int, modified_ns: int) -> "Stamp":
-        return cls(inode & _INODE_BITS, 0 if stat.S_ISDIR(mode) else size, modified_ns)
+__all__ = ["Gone", "Item", "Stamp"]
 
 
 class Item(NamedTuple):
@@ -34,18 +19,28 @@ class Item(NamedTuple):
     stamp: Stamp
     is_folder: bool
     touched: float  # The last change of any sort. Downloaders backdate the modification time.
+    companions: "tuple[Item, ...]" = ()  # They lie beside it, and go wherever it goes.
+    keeps_name: bool = False  # One member refers to another by name, so none may be renamed.
+
+    @property
+    def members(self) -> "tuple[Item, ...]":
+        """Each file or folder by itself: this one, then its companions."""
+        return (self.alone(), *self.companions) if self.companions else (self,)
+
+    def alone(self) -> "Item":
+        return self._replace(companions=(), keeps_name=False)
 
     @classmethod
     def of(cls, path: str, name: str, status: os.stat_result) -> "Item | None":
         """None for what is never opened or moved: links, devices and cloud placeholders."""
-        is_folder = stat.S_ISDIR(status.st_mode)
-        if not (is_folder or stat.S_ISREG(status.st_mode)) or is_placeholder(name, status):
+        is_folder = not stat.S_ISREG(status.st_mode)
+        if (is_folder and not is_real_folder(status)) or is_placeholder(name, status):
             return None
-        touched = max(status.st_ctime, status.st_mtime) if os.name == "nt" else status.st_ctime
-        return cls(path, name, Stamp.of(status), is_folder, touched)
+        return cls(path, name, Stamp.of(status), is_folder, system.native.last_change(path, status))
 
     @classmethod
     def at(cls, path: str) -> "Item":
+        """The file or folder alone. `ready.with_companions` adds what belongs to it."""
         try:
             item = cls.of(path, os.path.basename(path), os.lstat(path))
         except FileNotFoundError:
@@ -72,14 +67,3 @@ class Gone(SorterError):
         super().__init__(
             f"{shorten(path)} is not there. Check the name; it may have been moved or deleted."
         )
-
-
-def walk(path: str) -> Iterator[tuple[str, os.stat_result]]:
-    """The path and all below it, parents first, without following links."""
-    waiting = [path]
-    while waiting:
-        current = waiting.pop()
-        status = os.lstat(current)
-        yield current, status
-        if stat.S_ISDIR(status.st_mode):
-            waiting += (os.path.join(current, name) for name in os.listdir(current))

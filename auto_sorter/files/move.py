@@ -5,168 +5,152 @@ sync, compare, publish; then hide the source, check that it has not changed, and
 The hidden names follow from the move's tag, so that recovery finds them.
 """
 
+import contextlib
 import errno
-import filecmp
 import os
-import stat
+from collections.abc import Iterator
 
 from auto_sorter.errors import SorterError
-from auto_sorter.files import system
-from auto_sorter.files.item import Gone, Item, Stamp, walk
-from auto_sorter.files.paths import free_path, shorten
+from auto_sorter.files import copying, system
+from auto_sorter.files.copying import Busy, Manifest, Progress, hidden_path, same_bytes
+from auto_sorter.files.entries import Stamp, is_locked, is_real_folder, walk
+from auto_sorter.files.item import Gone, Item
+from auto_sorter.files.paths import disk_spelling, free_path, is_respelling, shorten
 from auto_sorter.files.ready import is_being_written
 
-
-class Busy(SorterError):
-    def __init__(self, path: str) -> None:
-        super().__init__(
-            f"{shorten(path)} has changed or is still being written, so it stays."
-            " Try again when it is complete."
-        )
+__all__ = ["Busy", "Progress", "claim", "move", "recover", "same_bytes"]
 
 
-def move(item: Item, target: str, tag: str) -> bool:
-    """Move a file or folder that is still as it was seen; tell whether its metadata all arrived.
+def move(item: Item, target: str, tag: str, progress: Progress | None = None) -> bool:
+    """Move one file or folder that is still as it was seen; tell whether all metadata arrived.
 
-    On an error the source is whole and nothing is left at the target.
+    On an error the source is whole and nothing is left at the target. `progress` hears only of
+    a move to another device.
     """
-    source = item.path
+    _require_unchanged(item)
     try:
-        stamp = Stamp.of(os.lstat(source))
-    except FileNotFoundError:
-        raise Gone(source) from None
-    if stamp != item.stamp or is_being_written(item):
-        raise Busy(source)
-    try:
-        system.rename_no_replace(source, target)
+        system.rename_no_replace(item.path, target)
     except OSError as error:
-        if error.errno != errno.EXDEV:
-            raise
-    else:
-        return True
-    copy, before = _hidden(target, tag, "copy"), _manifest(source)
+        if error.errno == errno.EXDEV:
+            return _move_across(item, target, tag, progress)
+        if error.errno == errno.EEXIST and is_respelling(item.path, target):
+            _respell(item.path, target, tag)
+            return True
+        _explain(item.path)
+        raise
+    return True
+
+
+@contextlib.contextmanager
+def claim(item: Item) -> Iterator[None]:
+    """Keep the sorters of other homes from copying this file or folder at the same time."""
     try:
-        metadata_kept = _copy(source, copy, before)
-        if not _holds_all_of(copy, source):
-            raise Busy(source)
-        system.rename_no_replace(copy, target)
-    finally:
-        _remove(copy)
-    _retire(source, target, tag, before)
-    return metadata_kept
+        with system.native.claim(item.path) as is_ours:
+            if not is_ours:
+                raise Busy(item.path)
+            _require_unchanged(item)
+            yield
+    except FileNotFoundError:
+        _explain(item.path)
+        raise
+
+
+def _require_unchanged(item: Item) -> None:
+    try:
+        stamp = Stamp.of(os.lstat(item.path))
+    except FileNotFoundError:
+        raise Gone(item.path) from None
+    if stamp != item.stamp or is_being_written(item.alone() if item.companions else item):
+        raise Busy(item.path)
+
+
+def _explain(source: str) -> None:
+    """Raise a clearer error than the system's, if the source is the cause."""
+    if not os.path.lexists(source):
+        raise Gone(source)
+    if is_locked(os.lstat(source)):
+        raise _locked(source)
+
+
+def _locked(path: str) -> SorterError:
+    return SorterError(
+        f"{shorten(path)} is locked, so it stays. Unlock it in the Finder's Get Info."
+    )
+
+
+def _respell(source: str, target: str, tag: str) -> None:
+    """Change only the letter case, on a disk to which both names are the same."""
+    aside = hidden_path(source, tag, "old")
+    os.rename(source, aside)
+    try:
+        system.rename_no_replace(aside, target)
+    except OSError:
+        _bring_back(aside, source)
+        raise
+
+
+def _move_across(item: Item, target: str, tag: str, progress: Progress | None) -> bool:
+    with claim(item):
+        _require_removable(item.path)
+        parts = copying.manifest(item.path)
+        is_metadata_kept = copying.publish_copy(item.path, parts, target, tag, progress)
+        _retire(item.path, target, tag, parts)
+    return is_metadata_kept
+
+
+def _require_removable(source: str) -> None:
+    for path, status in walk(source):
+        if path == source and is_locked(status):
+            raise _locked(path)
+        if is_real_folder(status) and not os.access(path, os.W_OK):
+            os.chmod(path, status.st_mode)  # Raises unless it is ours, and so can be emptied.
 
 
 def recover(source: str, stamp: Stamp, target: str, tag: str) -> bool:
     """Finish or roll back an interrupted move; tell whether the file is now at the target."""
-    _remove(_hidden(target, tag, "copy"))
-    aside = _hidden(source, tag, "old")
+    copying.remove(hidden_path(target, tag, "copy"))
+    aside = hidden_path(source, tag, "old")
     if os.path.lexists(aside):
-        if _holds_all_of(target, aside):
-            _remove(aside)
+        if copying.holds_all_of(target, aside):
+            copying.remove(aside)
             return True
         _bring_back(aside, source)
         return False
+    if is_respelling(source, target):  # One file, which must not be taken for its own copy.
+        return disk_spelling(target) == target
     original, arrived = Item.find(source), Item.find(target)
     if arrived is None:
         return False
     if original is None or original.stamp.inode != stamp.inode:
         return arrived.stamp.inode == stamp.inode or arrived.stamp.size == stamp.size
-    if _holds_all_of(target, source):
+    if copying.holds_all_of(target, source):
         try:
-            _retire(source, target, tag, _manifest(source))
+            _retire(source, target, tag, copying.manifest(source))
         except (OSError, Busy):
             return False
         return True
     if arrived.stamp.size == 0 and not (arrived.is_folder and os.listdir(target)):
-        _remove(target)  # The placeholder that claimed the name.
+        copying.remove(target)  # The placeholder that claimed the name.
     return False
 
 
-def same_bytes(first: str, second: str) -> bool:
-    filecmp.clear_cache()  # Its cache trusts sizes and dates.
-    return filecmp.cmp(first, second, shallow=False)
-
-
-def _hidden(beside: str, tag: str, role: str) -> str:
-    return os.path.join(os.path.dirname(beside), f".auto-sorter-{tag}.{role}")
-
-
-def _manifest(top: str) -> dict[str, Stamp]:
-    """Everything in a file or folder, parents first, by what follows `top` in its path."""
-    return {path[len(top) :]: Stamp.of(status) for path, status in walk(top)}
-
-
-def _copy(source: str, copy: str, parts: dict[str, Stamp]) -> bool:
-    folders = []
-    for part in parts:
-        path = source + part
-        mode = os.lstat(path).st_mode
-        if stat.S_ISDIR(mode) and not os.access(path, os.W_OK):
-            os.chmod(path, mode)  # Raises unless it is ours, and so can be emptied afterwards.
-        if stat.S_ISLNK(mode):
-            os.symlink(os.readlink(path), copy + part)
-        elif stat.S_ISREG(mode):
-            system.copy_bytes(path, copy + part)
-        elif stat.S_ISDIR(mode) and not os.path.ismount(path):
-            os.mkdir(copy + part, 0o700)
-            folders.append(copy + part)
-        else:
-            raise SorterError(
-                f"{shorten(path)} is a pipe, device or mounted drive, which cannot be copied to"
-                " another drive. Take it out of the folder first."
-            )
-    for folder in folders:
-        system.sync_folder(folder)
-    kept = [system.copy_metadata(source + part, copy + part) for part in reversed(parts)]
-    return all(kept)
-
-
-def _holds_all_of(copy: str, original: str) -> bool:
-    try:
-        for path, status in walk(original):
-            twin = copy + path[len(original) :]
-            if stat.S_IFMT(os.lstat(twin).st_mode) != stat.S_IFMT(status.st_mode):
-                return False
-            if stat.S_ISLNK(status.st_mode) and os.readlink(path) != os.readlink(twin):
-                return False
-            if stat.S_ISREG(status.st_mode) and not same_bytes(path, twin):
-                return False
-    except FileNotFoundError:
-        return False
-    return True
-
-
-def _retire(source: str, target: str, tag: str, copied: dict[str, Stamp]) -> None:
+def _retire(source: str, target: str, tag: str, copied: Manifest) -> None:
     """Remove the source of a published copy or, if that is unsafe, the copy."""
-    aside = _hidden(source, tag, "old")
+    aside = hidden_path(source, tag, "old")
     try:
         system.sync_folder(os.path.dirname(target))
         # Under a hidden name, no program can open or replace it between the check and the removal.
         os.rename(source, aside)
-        if _manifest(aside) != copied or is_being_written(Item.at(aside)):
+        if copying.manifest(aside) != copied or is_being_written(Item.at(aside)):
             raise Busy(source)
     except (OSError, Busy):
         if os.path.lexists(aside):
             _bring_back(aside, source)
-        if os.path.lexists(source):
-            withdrawn = _hidden(target, tag, "copy")  # No half-removed folder bears the name.
-            os.rename(target, withdrawn)
-            _remove(withdrawn)
+        # If the source is gone, someone else has moved or deleted it, and their word stands.
+        copying.withdraw(target, tag)
         raise
-    _remove(aside)
+    copying.remove(aside)
 
 
 def _bring_back(aside: str, source: str) -> None:
     system.rename_no_replace(aside, free_path(*os.path.split(source)))
-
-
-def _remove(top: str) -> None:
-    if not os.path.lexists(top):
-        return
-    entries = list(walk(top))
-    for path, status in entries:
-        locks_removal = stat.S_ISDIR(status.st_mode) or os.name == "nt"
-        if locks_removal and not status.st_mode & stat.S_IWUSR:
-            os.chmod(path, status.st_mode | stat.S_IWUSR)
-    for path, status in reversed(entries):
-        (os.rmdir if stat.S_ISDIR(status.st_mode) else os.unlink)(path)

@@ -45,11 +45,50 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1].replace("udc", "x"), text)
 
 
+def real_path(path: str) -> str:
+    """As `os.path.realpath`, and in the disk's own spelling where the disk ignores case."""
+    return disk_spelling(os.path.realpath(path))
+
+
+def disk_spelling(path: str) -> str:
+    """The path with each part that exists spelt as its folder lists it. Links stay links."""
+    parent, name = os.path.split(path)
+    if not name:
+        return path
+    parent = disk_spelling(parent)
+    # Most disks on Linux are shown to tell case apart by one look, which spares the listing.
+    other_case = name.swapcase()
+    if name.isascii() and (
+        name == other_case or not os.path.lexists(os.path.join(parent, other_case))
+    ):
+        return os.path.join(parent, name)
+    if os.path.lexists(os.path.join(parent, name)):
+        name = _listed_name(parent, name)
+    return os.path.join(parent, name)
+
+
+def _listed_name(folder: str, name: str) -> str:
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return name
+    if name in names:
+        return name
+    return next((other for other in names if fold(other) == fold(name)), name)
+
+
+def is_respelling(path: str, other: str) -> bool:
+    """Whether two different paths are one entry of a disk that ignores case."""
+    return (
+        path != other and fold(path) == fold(other) and disk_spelling(path) == disk_spelling(other)
+    )
+
+
 def canonical(folder: str) -> str:
     """One path for one folder. A dangling link is kept, as the sign of an unplugged drive."""
     spelt = _existing_spelling(folder)
     is_reachable = os.path.exists(next(filter(os.path.lexists, ancestors(spelt)), spelt))
-    return os.path.realpath(spelt) if is_reachable else spelt
+    return real_path(spelt) if is_reachable else spelt
 
 
 def _existing_spelling(folder: str) -> str:

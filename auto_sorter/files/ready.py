@@ -6,9 +6,12 @@ import stat
 import time
 from collections.abc import Collection, Sequence
 
-from auto_sorter.files.item import Item, walk
-from auto_sorter.files.tree import is_closed, is_hidden
-from auto_sorter.files.writers import has_writer, suspects
+from auto_sorter.files import system
+from auto_sorter.files.companions import find_sets
+from auto_sorter.files.entries import walk
+from auto_sorter.files.item import Item
+from auto_sorter.files.projects import holds_installation, is_closed, is_package, is_program_data
+from auto_sorter.files.tree import is_hidden
 from auto_sorter.senses.placeholders import is_placeholder
 
 QUIET_SECONDS = 2.0
@@ -17,7 +20,9 @@ _PARTIAL = re.compile(
     r"|aria2|aria2__temp|!qb|!ut|tmp)$",
     re.IGNORECASE,
 )
-_NOT_A_DOWNLOAD = re.compile(r"~\$.*|(thumbs\.db|desktop\.ini|icon\r)|.*(~|\.temp\.\w+)", re.I)
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "icon\r")
+_ICLOUD_STUB = re.compile(r"\.(.+)\.icloud", re.DOTALL)
+_UNMERGED_VIDEO = re.compile(r"\.temp\.\w+$")
 _EDITOR_LOCK = re.compile(r"\.~lock\.(.+)#|\.(.+)\.(?:sw[a-p]|kate-swp)|\.#(.+)|~\$(.+)", re.DOTALL)
 _UNMERGED_STREAM = re.compile(r"\.f\d+(?=\.\w+$)")
 
@@ -27,8 +32,13 @@ def is_partial(name: str) -> bool:
     return _PARTIAL.search(name) is not None
 
 
-def list_inbox(folder: str, recursive: bool) -> tuple[list[Item], set[str]]:
-    """The items in a folder, and the paths that a download's or editor's sidecar holds back."""
+def list_inbox(
+    folder: str, recursive: bool, *, with_partials: bool = False
+) -> tuple[list[Item], set[str]]:
+    """The items in a folder, each with its companions, and the paths that must wait.
+
+    A path waits while a download's or an editor's sidecar marks it or a companion as in use.
+    """
     items: list[Item] = []
     held: set[str] = set()
     folders = [folder]
@@ -40,32 +50,109 @@ def list_inbox(folder: str, recursive: bool) -> tuple[list[Item], set[str]]:
             if current == folder:
                 raise
             continue
-        if recursive and current != folder and is_closed(current, names):
+        if current != folder and is_closed(current, names):
             continue
-        prefix = os.path.join(current, "")
-        held.update(prefix + name for name in held_names(names))
-        for name in names:
-            if is_partial(name) or _NOT_A_DOWNLOAD.fullmatch(name):
-                continue
-            try:
-                status = os.lstat(prefix + name)
-            except FileNotFoundError:
-                continue
-            item = Item.of(prefix + name, name, status)
-            if item is None or is_hidden(name, status):
-                continue
-            if item.is_folder and recursive:
-                folders.append(item.path)
-            else:
+        found, held_here = _list_folder(current, names, with_partials)
+        held.update(os.path.join(current, name) for name in held_here)
+        for item in found:
+            if not item.is_folder:
                 items.append(item)
+            elif holds_installation(item.path):
+                continue
+            elif not recursive or is_package(item.name):
+                items.append(item)
+            elif not is_program_data(item.name):
+                folders.append(item.path)
     return items, held
 
 
-def held_names(names: Collection[str]) -> set[str]:
-    """The names that some other name in the same folder marks as in use."""
-    held, word_locks = set(), set()
+def _list_folder(folder: str, names: list[str], with_partials: bool) -> tuple[list[Item], set[str]]:
+    prefix = os.path.join(folder, "")
+    unusual = _unusual_names(names)
+    passed_over = {name for name in unusual if _is_no_download(name)}
+    if not with_partials:
+        passed_over.update(filter(is_partial, unusual))
+    items: dict[str, Item] = {}
     for name in names:
-        if name[0] in ".~" and (lock := _EDITOR_LOCK.fullmatch(name)):
+        if name in passed_over:
+            continue
+        try:
+            status = os.lstat(path := prefix + name)
+        except FileNotFoundError:
+            continue
+        if not is_hidden(name, status) and (item := Item.of(path, name, status)):
+            items[name] = item
+    held = _held_names(unusual, names)
+    for found in find_sets(folder, [*names, *held.difference(names)]):
+        members = [items.pop(name) for name in found.names if name in items]
+        if not held.isdisjoint(found.names) or any(
+            _is_in_cloud(prefix + name) for name in found.names
+        ):
+            held.update(found.names)
+        if members:
+            items[members[0].name] = _as_set(members, found.keeps_name)
+    return list(items.values()), held
+
+
+def with_companions(item: Item) -> Item:
+    """The whole set that a file belongs to. Given a companion, it returns the set's leader."""
+    folder = os.path.dirname(item.path)
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return item
+    for found in find_sets(folder, names):
+        if item.name in found.names:
+            others = (Item.find(os.path.join(folder, name)) for name in found.names)
+            members = [other for other in others if other]
+            return _as_set(members, found.keeps_name) if members else item
+    return item
+
+
+def _as_set(members: list[Item], keeps_name: bool) -> Item:
+    leader, *companions = members
+    return leader._replace(companions=tuple(companions), keeps_name=keeps_name and bool(companions))
+
+
+def _unusual_names(names: list[str]) -> list[str]:
+    """Those that may be a sidecar or no download. It spares all others the slower patterns."""
+    partial = {
+        ending for ending in {name.rpartition(".")[2] for name in names} if is_partial("." + ending)
+    }
+    return [
+        name
+        for name in names
+        if name[0] in ".~"
+        or name[-1] == "~"
+        or ".temp." in name
+        or name.lower() in _SYSTEM_FILES
+        or (partial and name.rpartition(".")[2] in partial)
+    ]
+
+
+def _is_no_download(name: str) -> bool:
+    return (
+        name.startswith("~$")
+        or name.endswith("~")
+        or name.lower() in _SYSTEM_FILES
+        or _UNMERGED_VIDEO.search(name) is not None
+    )
+
+
+def _is_in_cloud(path: str) -> bool:
+    try:
+        return is_placeholder(os.path.basename(path), os.lstat(path))
+    except OSError:
+        return False
+
+
+def _held_names(sidecars: Collection[str], names: Collection[str]) -> set[str]:
+    """The names that sidecars in the same folder mark as in use, or as yet to come."""
+    held, word_locks = set(), set()
+    for name in sidecars:
+        if stub := _ICLOUD_STUB.fullmatch(name):
+            held.add(stub[1])
+        elif lock := _EDITOR_LOCK.fullmatch(name):
             held.add(lock[lock.lastindex or 0])
             if lock[4]:
                 word_locks.add(lock[4])
@@ -82,17 +169,25 @@ def held_names(names: Collection[str]) -> set[str]:
 
 
 def is_held(item: Item) -> bool:
-    """Whether a sidecar holds back this one item."""
+    """Whether a sidecar holds back this one item, or one of its companions."""
+    folder = os.path.dirname(item.path)
     try:
-        return item.name in held_names(os.listdir(os.path.dirname(item.path)))
+        return item.name in _list_folder(folder, os.listdir(folder), with_partials=False)[1]
     except OSError:
         return False
 
 
+def is_unchanged(item: Item) -> bool:
+    """Whether the item and its companions are still as they were seen."""
+    return all(Item.find(member.path) == member for member in item.members)
+
+
 def is_being_written(item: Item, quiet_seconds: float = 0.0) -> bool:
-    """Whether a program is at work on the file, or on anything in the folder."""
+    """Whether a program is at work on the file, on a companion or on anything in the folder."""
+    if item.companions:
+        return any(is_being_written(member, quiet_seconds) for member in item.members)
     if not item.is_folder:
-        return has_writer(item.path)
+        return system.native.has_writer(item.path)
     now = time.time()
     try:
         for path, status in walk(item.path):
@@ -102,7 +197,7 @@ def is_being_written(item: Item, quiet_seconds: float = 0.0) -> bool:
             # Old leftovers with such names are common inside unpacked archives.
             if is_partial(name) and now - status.st_mtime < 3600:
                 return True
-            if stat.S_ISREG(status.st_mode) and has_writer(path):
+            if stat.S_ISREG(status.st_mode) and system.native.has_writer(path):
                 return True
     except OSError as error:
         return isinstance(error, FileNotFoundError)  # Something in it has just changed.
@@ -121,18 +216,20 @@ def is_empty(item: Item) -> bool:
 
 def settle(items: Sequence[Item]) -> list[Item]:
     """Wait once for the whole batch to be quiet, and return the items that were."""
+    members = [member for item in items for member in item.members]
     now = time.time()
-    fresh = {item.path for item in items if now - item.touched < QUIET_SECONDS}
+    fresh = [member for member in members if now - member.touched < QUIET_SECONDS]
     if fresh:
-        newest = max(item.touched for item in items)
+        newest = max(member.touched for member in fresh)
         time.sleep(min(QUIET_SECONDS, newest + QUIET_SECONDS - now))
-    doubtful = suspects({item.stamp.inode for item in items})
-    return [
-        item
-        for item in items
-        if (item.path not in fresh or Item.find(item.path) == item)
-        and not (
-            (item.is_folder or item.stamp.inode in doubtful)
-            and is_being_written(item, QUIET_SECONDS)
-        )
-    ]
+    busy = {member.path for member in fresh if not is_unchanged(member)}
+    doubtful = system.native.possibly_written({member.stamp.inode for member in members})
+    busy.update(
+        member.path
+        for member in members
+        if (member.is_folder or member.stamp.inode in doubtful)
+        and is_being_written(member, QUIET_SECONDS)
+    )
+    if not busy:
+        return list(items)
+    return [item for item in items if busy.isdisjoint(member.path for member in item.members)]

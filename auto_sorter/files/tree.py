@@ -1,42 +1,25 @@
 """The user's own folders: which exist, and which are none of the sorter's business."""
 
 import os
-import re
 import stat
 import time
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
+from auto_sorter.files.entries import is_real_folder
 from auto_sorter.files.item import Item
+from auto_sorter.files.projects import is_closed
 from auto_sorter.senses.placeholders import is_placeholder
 
 MAX_FOLDERS = 50_000
 _MAX_DEPTH = 16
 _CLOCK_TICK_NS = 2 * 10**9  # FAT's: a folder changed this lately may change again unnoticed.
-_PROJECT_FILES = frozenset(
-    {".git", ".hg", ".svn", "pyproject.toml", "setup.py", "package.json", "Cargo.toml", "go.mod"}
-    | {"pom.xml", "build.gradle", "CMakeLists.txt", "pyvenv.cfg", "Gemfile", "composer.json"}
-)
-_CLOSED_NAME = re.compile(
-    r"node_modules|__pycache__|site-packages|appdata|\$recycle\.bin|lost\+found"
-    r"|system volume information"
-    r"|.+\.(app|bundle|framework|plugin|xcodeproj|photoslibrary|photolibrary|aplibrary|lrdata"
-    r"|lrlibrary|musiclibrary|tvlibrary|imovielibrary|fcpbundle|logicx|rtfd|pages|numbers|key)",
-    re.IGNORECASE,
-)
 
 
 def is_hidden(name: str, status: os.stat_result) -> bool:
     return name.startswith(".") or bool(
         getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN
         or getattr(status, "st_flags", 0) & stat.UF_HIDDEN
-    )
-
-
-def is_closed(folder: str, names: Iterable[str]) -> bool:
-    """Code projects, application bundles and media libraries belong to their programs."""
-    return bool(_CLOSED_NAME.fullmatch(os.path.basename(folder))) or not _PROJECT_FILES.isdisjoint(
-        names
     )
 
 
@@ -105,8 +88,10 @@ class FolderTree:
         subfolders = [
             entry.path
             for entry in inner
-            if not is_hidden(entry.name, entry.stat())
-            and not is_placeholder(entry.name, entry.stat())
+            if is_real_folder(own_status := entry.stat(follow_symlinks=False))
+            and not is_hidden(entry.name, own_status)
+            and not is_placeholder(entry.name, own_status)
+            and not is_closed(entry.path)  # By its name, so that it is not even listed.
             and not skip(entry.path)
         ]
         closed = is_closed(folder, (entry.name for entry in entries))

@@ -15,7 +15,7 @@ from support.world import contents
 _STEPS = [
     *((os, name) for name in ("rename", "replace", "unlink", "link", "mkdir", "rmdir", "fsync")),
     (system, "_rename_exclusively"),
-    (system, "copy_metadata"),
+    (system.native, "copy_attributes"),
     (History, "append"),
 ]
 _REACHED = 3

@@ -1,0 +1,191 @@
+"""The calls of Windows. `interface.System` says what each function does."""
+
+import contextlib
+import ctypes
+import errno
+import os
+import stat
+import sys
+import zlib
+from collections.abc import Collection, Iterator
+
+from auto_sorter.files.entries import Stamp, is_real_folder, walk
+from auto_sorter.files.system.interface import OnBytes
+
+assert sys.platform == "win32"
+
+import _winapi
+from ctypes import wintypes
+
+_DELETE = 0x10000
+_READ_ATTRIBUTES = 0x80
+_SHARE_READ, _SHARE_WRITE, _SHARE_DELETE = 1, 2, 4
+_SHARE_ALL = _SHARE_READ | _SHARE_WRITE | _SHARE_DELETE
+_FOLDER_OR_LINK_ITSELF = 0x02000000 | 0x00200000  # BACKUP_SEMANTICS and OPEN_REPARSE_POINT.
+_COPY_FILE_FAIL_IF_EXISTS = 1
+_PROGRESS_CONTINUE, _PROGRESS_CANCEL = 0, 1
+_ERROR_SHARING_VIOLATION = 32
+_ERROR_ALREADY_EXISTS = 183
+_FILE_BASIC_INFO = 0
+SECONDS_FROM_1601_TO_1970 = 11_644_473_600
+
+_BasicInfo = ctypes.c_int64 * 5  # Created, read, written, changed; attributes.
+_CopyProgress = ctypes.WINFUNCTYPE(
+    wintypes.DWORD,
+    *[ctypes.c_int64] * 4,  # Size and bytes copied: of the file, and of the current stream.
+    *[wintypes.DWORD] * 2,
+    *[wintypes.HANDLE] * 3,
+)
+_kernel = ctypes.WinDLL("kernel32", use_last_error=True)
+_kernel.CreateEventW.restype = wintypes.HANDLE
+_kernel.CreateFileW.restype = ctypes.c_ssize_t
+
+
+@contextlib.contextmanager
+def _opened(path: str, access: int, sharing: int) -> Iterator[wintypes.HANDLE]:
+    # Not _winapi.CreateFile: up to Python 3.12 that takes names in the ANSI code page.
+    handle = _kernel.CreateFileW(
+        path,
+        wintypes.DWORD(access),
+        sharing,
+        None,
+        _winapi.OPEN_EXISTING,
+        _FOLDER_OR_LINK_ITSELF,
+        None,
+    )
+    if handle == -1:
+        raise ctypes.WinError(ctypes.get_last_error())
+    try:
+        yield wintypes.HANDLE(handle)
+    finally:
+        _winapi.CloseHandle(handle)
+
+
+def _is_held_against(path: str, access: int, sharing: int) -> bool:
+    """Whether another program's handle keeps us from opening the path in this way."""
+    try:
+        with _opened(path, access, sharing):
+            return False
+    except OSError as error:
+        return error.winerror == _ERROR_SHARING_VIOLATION
+
+
+def rename_exclusively(source: str, target: str) -> None:
+    os.rename(source, target)
+
+
+def stamp_and_birth(path: str) -> tuple[Stamp, int]:
+    status = os.lstat(path)
+    return Stamp.of(status), getattr(status, "st_birthtime_ns", None) or status.st_ctime_ns
+
+
+def last_change(path: str, status: os.stat_result) -> float:
+    """`st_ctime` is the time of creation here, which a move keeps. NTFS also has the change."""
+    times = _BasicInfo()
+    with contextlib.suppress(OSError), _opened(path, _READ_ATTRIBUTES, _SHARE_ALL) as handle:
+        _kernel.GetFileInformationByHandleEx(handle, _FILE_BASIC_INFO, times, ctypes.sizeof(times))
+    changed: float = times[3] / 10**7 - SECONDS_FROM_1601_TO_1970
+    return max(changed, status.st_ctime) if times[3] else max(status.st_ctime, status.st_mtime)
+
+
+def sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+
+
+def sync_folder(folder: str) -> None:
+    """Windows has no such call."""
+
+
+def copy_bytes(source: str, target: str, on_bytes: OnBytes) -> None:
+    """CopyFile brings the streams along, and with them the mark of a download."""
+    reported = 0
+    raised: list[BaseException] = []
+
+    def report(size: int, copied: int, *others: object) -> int:
+        nonlocal reported
+        try:
+            on_bytes(copied - reported)
+        except BaseException as error:  # Such as Ctrl-C. It cannot pass through Windows' code.
+            raised.append(error)
+            return _PROGRESS_CANCEL
+        reported = copied
+        return _PROGRESS_CONTINUE
+
+    progress = _CopyProgress(report)
+    if not _kernel.CopyFileExW(source, target, progress, None, None, _COPY_FILE_FAIL_IF_EXISTS):
+        raise raised[0] if raised else ctypes.WinError(ctypes.get_last_error())
+    os.chmod(target, 0o666)  # So that it can be synced.
+
+
+def copy_attributes(source: str, target: str) -> bool:
+    import shutil
+
+    try:
+        shutil.copystat(source, target, follow_symlinks=False)
+    except OSError:
+        return False
+    return True
+
+
+def make_removable(path: str, status: os.stat_result) -> None:
+    is_link = not (is_real_folder(status) or stat.S_ISREG(status.st_mode))
+    if not is_link and not status.st_mode & stat.S_IWUSR:
+        os.chmod(path, status.st_mode | stat.S_IWUSR)
+
+
+@contextlib.contextmanager
+def claim(path: str) -> Iterator[bool]:
+    """A named object, as a lock on the file itself would keep it from being copied."""
+    checksum = zlib.crc32(os.fsencode(os.path.normcase(path)))
+    name = f"Local\\auto-sorter-{os.lstat(path).st_ino}-{checksum}"
+    handle = _kernel.CreateEventW(None, False, False, name)
+    is_ours = ctypes.get_last_error() != _ERROR_ALREADY_EXISTS
+    try:
+        yield is_ours
+    finally:
+        if handle:
+            _winapi.CloseHandle(handle)
+
+
+def has_writer(path: str) -> bool:
+    return _is_held_against(path, _winapi.GENERIC_READ, _SHARE_READ | _SHARE_DELETE)
+
+
+def possibly_written(inodes: Collection[int]) -> Collection[int]:
+    return inodes
+
+
+def is_in_use(folder: str) -> bool:
+    """Nobody may delete a working folder, or write to a running program."""
+    with contextlib.suppress(OSError):
+        for path, status in walk(folder):
+            if is_real_folder(status) and _is_held_against(path, _DELETE, _SHARE_ALL):
+                return True
+            is_program = path.lower().endswith(".exe")
+            if is_program and _is_held_against(path, _winapi.GENERIC_WRITE, _SHARE_ALL):
+                return True
+    return False
+
+
+def is_network_share(real_folder: str) -> bool:
+    return real_folder.startswith("\\\\")  # realpath turns a mapped letter into its UNC path.
+
+
+def tags(path: str) -> list[str]:
+    raise OSError(errno.ENOTSUP, "Windows has no tags that every kind of file can bear")
+
+
+def add_tag(path: str, tag: str) -> None:
+    tags(path)
+
+
+def remove_tag(path: str, tag: str) -> None:
+    """There is none to remove."""
+
+
+def use_releasable_memory() -> None:
+    """Nothing to prepare here."""
+
+
+def release_memory() -> None:
+    """The system's allocator does that by itself."""
