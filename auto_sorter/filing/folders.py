@@ -11,7 +11,6 @@ from auto_sorter.files.item import Stamp
 from auto_sorter.files.paths import ancestors
 from auto_sorter.files.tree import FolderTree
 from auto_sorter.storage import events
-from auto_sorter.storage.database.core import below, blob
 from auto_sorter.storage.home import read_bytes
 from auto_sorter.storage.store import Store
 
@@ -58,6 +57,9 @@ class Folders:
             return [e.path for e in os.scandir(folder) if e.is_dir() and not e.name.startswith(".")]
         except OSError:
             return []
+
+    def has_vanished(self, folder: str) -> bool:
+        return folder in self.existing and not os.path.isdir(folder)
 
     def learner(self, *, look_again: bool = False) -> "Learner":
         """The learner, told which folders exist now."""
@@ -119,7 +121,7 @@ class Folders:
 
     def _holds_same_files(self, old: str, new: str) -> bool:
         """An inode alone proves nothing: a new folder often gets that of a deleted one."""
-        filed = self._store.database.filed("path BETWEEN ? AND ? LIMIT 200", *below(old))
+        filed = self._store.database.filed_below(old, 200)
         return any(os.path.lexists(new + sighting.path[len(old) :]) for sighting in filed)
 
 
@@ -133,8 +135,7 @@ def new_places(store: Store, folders: Iterable[str], *, in_use: bool = True) -> 
                 inode = Stamp.of(os.stat(folder)).inode
             except OSError:
                 continue
-            query = "SELECT inode FROM places WHERE kind = 'folder' AND path = ?"
-            if store.database.value(query, blob(folder)) == inode:
+            if store.database.place_inode(folder) == inode:
                 continue
             found.append(events.Place("folder", folder, inode))
         if (mount := drives.mount_point(folder)) and mount not in mounts:

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from auto_sorter.errors import SorterError
-from auto_sorter.files import ready
+from auto_sorter.files import projects, ready
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import is_within, shorten
 from auto_sorter.rules.document import Document
 from auto_sorter.rules.quantities import DAY_SECONDS
-from auto_sorter.rules.settings import Watched
-from auto_sorter.storage.database.core import Database, Marks, below
+from auto_sorter.rules.settings import Watched, user_home
+from auto_sorter.storage.database.core import Database, Marks
 
 
 class Waiting(NamedTuple):
@@ -25,7 +25,24 @@ class Inboxes:
         self._document = document
         self._database = database
 
-    def waiting(self, inbox: Watched) -> Waiting:
+    def waiting_at(self, path: str) -> Waiting:
+        """What a person means by naming this path: a file, or a folder to tidy."""
+        real = os.path.realpath(path)
+        for watched in self._document.settings.watch:
+            if watched.path == real:
+                return self.waiting(watched)
+        if is_within(user_home(), real):
+            raise SorterError(f"{real} holds your whole home folder. Name one such as ~/Downloads.")
+        if os.path.isdir(real) and not _is_whole(real):
+            items, held = self.waiting(Watched(real), with_filed=True)
+            if any(is_within(real, top) for top in self._document.settings.learn_from):
+                items = [item for item in items if not item.is_folder]  # Those are the tree.
+            return Waiting(items, held)
+        item = item_at(path)
+        is_held = ready.is_partial(item.name) or ready.is_held(item)
+        return Waiting([item], {item.path} if is_held else set())
+
+    def waiting(self, inbox: Watched, *, with_filed: bool = False) -> Waiting:
         if inbox.path == self._home:
             raise SorterError(
                 f"{shorten(inbox.path)} is the sorter's own home. Name another folder."
@@ -37,7 +54,7 @@ class Inboxes:
         if not items:
             return Waiting([], held)
         ignore, marks = self._document.settings.ignore, Marks(self._database, items)
-        filed = self._database.filed("path BETWEEN ? AND ?", *below(inbox.path))
+        filed = self._database.filed_below(inbox.path)
         placed = {sighting.path: sighting for sighting in filed}
         items = [
             item
@@ -45,7 +62,7 @@ class Inboxes:
             if not ready.is_empty(item)
             and not ignore.match(item.path)
             and "left" not in marks.of(item)
-            and not (item.path in placed and placed[item.path].is_of(item))
+            and (with_filed or not (item.path in placed and placed[item.path].is_of(item)))
         ]
         if inbox.recursive or any(item.is_folder for item in items):
             items = self._outside_destinations(items, inbox.path, placed)
@@ -67,8 +84,8 @@ class Inboxes:
     ) -> list[Item]:
         """A folder that things are sorted into is not itself sorted, nor is what it holds."""
         settings = self._document.settings
-        destinations = [rule.destination for rule in self._document.rules if rule.mode != "never"]
-        places = {d.fixed(settings.root) for d in (*destinations, settings.fallback) if d}
+        places = set(self._document.folders())
+        places |= {settings.fallback.fixed(settings.root)} if settings.fallback else set()
         places |= {self._home, settings.root, *settings.learn_from, *map(os.path.dirname, placed)}
         places |= {watched.path for watched in settings.watch} | set(
             self._database.places("folder")
@@ -94,3 +111,17 @@ class Inboxes:
                 arrived = max(arrived, item.touched)
             (fresh if now - arrived < DAY_SECONDS else old).append((-arrived, item))
         return [item for _, item in sorted(fresh)], [item for _, item in sorted(old)]
+
+
+def item_at(path: str | os.PathLike[str]) -> Item:
+    """With its companions. Links on the way to it are resolved, so that one file has one path."""
+    folder, name = os.path.split(os.path.abspath(path))
+    return ready.with_companions(Item.at(os.path.join(os.path.realpath(folder), name)))
+
+
+def _is_whole(folder: str) -> bool:
+    """A project or a package is never taken apart."""
+    try:
+        return projects.is_closed(folder, os.listdir(folder))
+    except OSError:
+        return False

@@ -70,7 +70,10 @@ class Learning:
         features = map(read.pop, picks) if quick else self._read(picks)
         examples = (
             events.Example(
-                *(item.path, item.stamp, found, os.path.dirname(item.path)),
+                path=item.path,
+                stamp=item.stamp,
+                features=self._store.learned().learner.seal(found),
+                folder=os.path.dirname(item.path),
                 filed=times[number],
                 train=len(picks) - number <= TRAINED_FILES,
             )

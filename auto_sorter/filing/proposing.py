@@ -1,242 +1,201 @@
-"""From files to proposals: rules, then the learner, then the gate. It moves and teaches nothing."""
+"""From files to proposals: rules, the learner, names, the verdict. It moves and teaches nothing."""
 
-import contextlib
 import functools
 import os
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from auto_sorter.files import drives
 from auto_sorter.files.item import Item
-from auto_sorter.files.paths import canonical, is_within, shorten
-from auto_sorter.files.ready import is_being_written
-from auto_sorter.files.trash import trash_folder
+from auto_sorter.files.paths import canonical, is_within
 from auto_sorter.filing import precedence
 from auto_sorter.filing.duplicates import is_copy_of, unnumbered
-from auto_sorter.filing.folders import Folders
-from auto_sorter.filing.precedence import Match
-from auto_sorter.filing.proposal import Option, Proposal
-from auto_sorter.filing.reading import FILES_REMEMBERED, FileReader
-from auto_sorter.policy.gate import Risk
-from auto_sorter.rules.conditions import Reads
+from auto_sorter.filing.proposal import Action, Option, Proposal
+from auto_sorter.filing.reading import FILES_REMEMBERED
+from auto_sorter.filing.rule_outcome import RuleMatcher, RuleOutcome
+from auto_sorter.filing.stubs import Stubs
+from auto_sorter.filing.verdict import Judge, Occasion
 from auto_sorter.rules.file_view import FileView, Undecided
-from auto_sorter.rules.quantities import DAY_SECONDS
-from auto_sorter.rules.rule import Rule
 from auto_sorter.storage.database.core import Marks
-from auto_sorter.storage.store import Store
+from auto_sorter.storage.database.lessons import has_accepted_names
 
 if TYPE_CHECKING:
+    from auto_sorter.filing.parts import Parts
     from auto_sorter.learner.learner import Guess
 
 UNSURE_BELOW = 0.7  # Then the slow senses are consulted.
 FALLBACK_BELOW = 0.25
-STARTER_HALF_LIFE_DAYS = 365
-
-
-def faded_confidence(rule: Rule, store: Store) -> float:
-    """A starter rule loses half its confidence for each year without a confirmation."""
-    if rule.source != "starter":
-        return rule.confidence
-    last_used = store.database.value(
-        """SELECT coalesce(max(time), (SELECT began FROM progress))
-           FROM credits WHERE rule = ? AND change = 'right' """,
-        rule.key,
-    )
-    idle_days = 0 if last_used is None else max(0, store.clock() - last_used) // DAY_SECONDS
-    return float(rule.confidence * 0.5 ** (idle_days / STARTER_HALF_LIFE_DAYS))
+ANSWERING = Occasion()
+_UNSPECIFIC_CONDITIONS = {"extension", "kind", "size", "age", "arrived", "time", "weekday"}
 
 
 class Proposer:
     """Serves one batch, during which it takes the rules and the drives to stay as they are."""
 
-    def __init__(self, store: Store, senses: FileReader, folders: Folders) -> None:
-        self._store = store
-        self._reader = senses
-        self._folders = folders
-        self._document = store.rules_file.document
+    def __init__(self, parts: "Parts") -> None:
+        self._parts = parts
+        self._store = store = parts.store
+        self._reader = parts.reader
         self._settings = store.settings
         self._now = store.clock()
-        self._canonical = functools.cache(canonical)
-        self._faded = functools.cache(lambda rule: faded_confidence(rule, store))
-        self._absent_drive = functools.cache(
-            lambda folder: drives.absent_drive(folder, store.database.places("drive"))
-        )
+        self._matcher = RuleMatcher(store, parts.reader)
+        self._stubs = Stubs(store.database, self._now)
+        self.judge = Judge(store, parts.reader)
 
     def propose(
-        self, items: Sequence[Item], *, thorough: bool, learned: bool = True
+        self,
+        items: Sequence[Item],
+        *,
+        thorough: bool,
+        occasion: Occasion = ANSWERING,
+        learned: bool = True,
     ) -> Iterator[Proposal]:
-        """Unless `thorough`, a file that an `always` rule settles gets no further options."""
+        """Unless `thorough`, a file that an `always` rule settles gets no further options.
+
+        Without `learned`, only `always` rules are looked at.
+        """
         marks = Marks(self._store.database, items)
         for start in range(0, len(items), FILES_REMEMBERED):
             chunk = items[start : start + FILES_REMEMBERED]
             files = [FileView(item, self._reader, self._now) for item in chunk]
-            candidates = self._document.index.candidates(files)
-            self._read_for_rules(files, candidates)
-            ruled = [self._by_rules(*pair, marks) for pair in zip(files, candidates, strict=True)]
-            open_ones = [
-                (file, *found)
-                for file, found in zip(files, ruled, strict=True)
-                if learned and (thorough or not found[0].automatic)
+            ruled = [
+                (self._by_rules(file.item, outcome, marks.of(file.item), occasion), file, outcome)
+                for file, outcome in zip(files, self._matcher.apply(files), strict=True)
             ]
-            self._reader.read_ahead([file.item for file, *_ in open_ones])
-            for file, proposal, matches, never in open_ones:
-                self._complete(proposal, file, matches, never)
-            yield from (proposal for proposal, _, _ in ruled)
-
-    def could_earn(self) -> bool:
-        """Whether any file at all could be moved on earned trust."""
-        query = "SELECT 1 FROM lessons WHERE channel != 'example' LIMIT 1"
-        if not self._settings.autonomy or not self._store.database.value(query):
-            return False
-        return self._store.learned().gate.judge("", 1.0, runner_up=0.0, examples=10**9).passed
-
-    def _read_for_rules(self, files: list[FileView], candidates: list[list[Rule]]) -> None:
-        wanted: dict[Reads, dict[Item, None]] = {Reads.OPENING: {}, Reads.WHOLE: {}}
-        for file, rules in zip(files, candidates, strict=True):
-            for rule in rules:
-                if rule.may_read and (reads := rule.reads(file)) and _may_hold(rule, file):
-                    wanted[reads][file.item] = None
-        for reads, items in wanted.items():
-            self._reader.read_ahead(list(items), deep=reads == Reads.WHOLE)
+            unsettled = {
+                proposal.item.path: proposal.item
+                for proposal, _, _ in ruled
+                if learned and (thorough or not _is_settled(proposal))
+            }
+            self._reader.read_ahead(list(unsettled.values()))
+            for proposal, file, outcome in ruled:
+                if file.item.path in unsettled:
+                    self._complete(proposal, file, outcome)
+                    proposal.verdict = self.judge.verdict(proposal, occasion)
+                yield proposal
 
     def _by_rules(
-        self, file: FileView, rules: list[Rule], marks: Marks
-    ) -> tuple[Proposal, list[Match], set[str]]:
+        self, item: Item, outcome: RuleOutcome, marks: set[str], occasion: Occasion
+    ) -> Proposal:
+        options = precedence.granted(outcome.matches)
+        proposal = Proposal(item, options, notes=outcome.notes, granted=len(options))
+        proposal.doubt, proposal.marks, proposal.forbids = outcome.doubt, marks, outcome.forbids
+        if options and self._has_accepted_names:
+            self._name(proposal, options[0])
+        self._add_stub_option(proposal)
+        proposal.verdict = self.judge.verdict(proposal, occasion)
+        return proposal
+
+    @functools.cached_property
+    def _has_accepted_names(self) -> bool:
+        """Until then, no name can be earned, and a rule need not read the files that it moves."""
+        return has_accepted_names(self._store.database)
+
+    @functools.cached_property
+    def _hidden(self) -> set[str]:
+        return self._store.database.hidden_folders()
+
+    def _complete(self, proposal: Proposal, file: FileView, outcome: RuleOutcome) -> None:
         item = file.item
-        proposal, matches, never = Proposal(item), [], set()
-        for rule in rules:
-            try:
-                if not rule.condition.holds(file):
-                    continue
-            except Undecided as reason:
-                proposal.notes.append(f"could not check {rule.text}: {reason}")
-                if rule.mode != "suggest":
-                    proposal.asking = "a rule could not be checked"
-                continue
-            place = self._place(rule, file)
-            if rule.mode == "never":
-                never.add(place)
-            elif not (item.is_folder and is_within(place, item.path)):
-                matches.append(
-                    Match(rule, place, rule.rename.render(file) if rule.rename else item.name)
-                )
-        if never:
-            matches = [match for match in matches if match.place not in never]
-        if marks.of(item) - {"backlog"}:
-            proposal.asking = "it was filed before, or you chose to leave it"
-        proposal.needs_answer = bool(proposal.asking)
-        proposal.options = precedence.granted(matches)
-        if proposal.options:
-            self._judge_granted(proposal)
-        return proposal, matches, never
-
-    def _place(self, rule: Rule, file: FileView) -> str:
-        if rule.destination.is_trash:
-            return trash_folder(self._store.home.path)
-        return self._canonical(rule.destination.render(file, self._settings.root))
-
-    def _judge_granted(self, proposal: Proposal) -> None:
-        first = proposal.options[0]
-        proposal.is_granted = True
-        if len(proposal.options) > 1:
-            proposal.asking = "two always rules disagree"
-        elif proposal.item.is_folder and not any(rule.is_for_folders for rule in first.rules):
-            proposal.asking = "a whole folder"
-        elif not proposal.asking and (drive := self._absent_drive(first.place)):
-            proposal.asking, proposal.is_delayed = f"{shorten(drive)} is not plugged in", True
-        proposal.automatic = not proposal.asking
-
-    def _complete(
-        self, proposal: Proposal, file: FileView, matches: list[Match], never: set[str]
-    ) -> None:
-        item, hidden = file.item, self._store.database.hidden_folders()
-        matches = [m for m in matches if not (m.rule.is_hint and m.place in hidden)]
-        without = never | hidden | ({item.path} if item.is_folder else set())
-        guesses = self._guess(file, without, None)
-        is_ruled = any(not match.rule.is_hint for match in matches)
-        if not is_ruled and (not guesses or guesses[0].probability < UNSURE_BELOW):
-            found_more = self._reader.look_closer(item)
-            proposal.meaning = self._reader.meaning(item, sorted(self._folders.existing - without))
-            if found_more or proposal.meaning:
-                guesses = self._guess(file, without, proposal.meaning)
+        matches = [m for m in outcome.matches if not (m.rule.is_hint and m.place in self._hidden)]
+        guesses = self._guesses(proposal, file, any(not match.rule.is_hint for match in matches))
         if guesses:
-            proposal.guess, proposal.guess_probability = guesses[0].folder, guesses[0].probability
-        proposal.options = precedence.ranked(matches, guesses, item.name, self._faded)
-        self._add_fallback(proposal, file, never)
+            proposal.guess = guesses[0]
+            proposal.runner_up = guesses[1].probability if len(guesses) > 1 else 0.0
+        familiar = {guess.folder for guess in guesses if guess.is_familiar}
+        guesses = self._parts.new_folders.options(item, guesses)
+        guesses = [
+            g for g in guesses if not outcome.forbids(g.folder) and g.folder not in self._hidden
+        ]
+        proposal.options = precedence.ranked(matches, guesses, item.name, self._matcher.faded)
+        self._add_fallback(proposal, file)
+        for option in proposal.options:
+            option.is_specific = option.place in familiar or _has_specific_rule(option)
+            self._name(proposal, option)
+        self._add_stub_option(proposal)
+        proposal.facts = self._reader.facts(item)
         proposal.origin = self._reader.marked_origin(item)
         proposal.duplicate_of = file.duplicate_of or _namesake(proposal)
-        if not proposal.is_granted and not proposal.asking:
-            with contextlib.suppress(FileNotFoundError):
-                self._judge_earned(proposal, file, guesses)
 
-    def _guess(
-        self, file: FileView, without: set[str], meaning: dict[str, float] | None
-    ) -> list["Guess"]:
-        learner = self._folders.learner()  # Before the features: it overlaps the worker's start.
+    def _guesses(self, proposal: Proposal, file: FileView, is_ruled: bool) -> list["Guess"]:
+        item, folders = file.item, self._parts.folders
+        folders.learner()  # Before the features, so that it loads while the worker starts.
+        without = self._hidden | {member.path for member in item.members if member.is_folder}
+        guesses = self._rank(proposal, file, without)
+        if not is_ruled and (not guesses or guesses[0].probability < UNSURE_BELOW):
+            found_more = self._reader.look_closer(item)
+            if self._settings.meaning:
+                proposal.meaning = self._reader.meaning(item, sorted(folders.existing - without))
+            if found_more or proposal.meaning:
+                guesses = self._rank(proposal, file, without)
+        return guesses
+
+    def _rank(self, proposal: Proposal, file: FileView, without: set[str]) -> list["Guess"]:
+        folders, meaning = self._parts.folders, proposal.meaning
         features = self._reader.features(file.item, file.arrived)
-        guesses = learner.rank(features, self._now, without=without, meaning=meaning)
-        if not all(os.path.isdir(g.folder) or self._absent_drive(g.folder) for g in guesses):
-            learner = self._folders.learner(look_again=True)
+        guesses = folders.learner().rank(features, self._now, without=without, meaning=meaning)
+        if any(
+            folders.has_vanished(g.folder) and not self.judge.absent_drive(g.folder)
+            for g in guesses
+        ):
+            learner = folders.learner(look_again=True)
             guesses = learner.rank(features, self._now, without=without, meaning=meaning)
-        return [guess for guess in guesses if not is_within(guess.folder, file.item.path)]
+        if any(proposal.forbids(guess.folder) for guess in guesses):
+            without = without | set(filter(proposal.forbids, folders.existing))
+            guesses = folders.learner().rank(features, self._now, without=without, meaning=meaning)
+        return [
+            guess
+            for guess in guesses
+            if not is_within(guess.folder, file.item.path) and not proposal.forbids(guess.folder)
+        ]
 
-    def _add_fallback(self, proposal: Proposal, file: FileView, never: set[str]) -> None:
+    def _add_fallback(self, proposal: Proposal, file: FileView) -> None:
         fallback, options = self._settings.fallback, proposal.options
         if fallback is None or (options and options[0].probability >= FALLBACK_BELOW):
             return
-        place = self._canonical(fallback.render(file, self._settings.root))
-        if place not in never and not is_within(place, file.item.path):
+        try:
+            place = canonical(fallback.render(file, self._settings.root))
+        except Undecided:
+            return
+        if not proposal.forbids(place) and not is_within(place, file.item.path):
             others = [option for option in options if option.place != place]
             for option in others:
                 option.probability *= 1 - FALLBACK_BELOW
-            first = Option(
-                place, FALLBACK_BELOW, ["your fallback: nothing else fits"], file.item.name
-            )
+            reasons = ["your fallback: nothing else fits"]
+            first = Option(place, FALLBACK_BELOW, reasons, file.item.name)
             proposal.options = [first, *others][: precedence.MOST_OPTIONS]
 
-    def _judge_earned(self, proposal: Proposal, file: FileView, guesses: list["Guess"]) -> None:
-        if not self._settings.autonomy:
-            proposal.asking = 'the setting "autonomy" is off'
+    def _name(self, proposal: Proposal, option: Option) -> None:
+        """A rule's `rename` comes first, and an `always` rule takes only a name that is earned."""
+        if option.is_trash or any(rule.rename for rule in option.rules):
             return
-        if not guesses or proposal.options[0].place != proposal.guess:
-            proposal.asking = (
-                "nothing learned supports this yet" if proposal.options else "nothing to go on"
-            )
-            return
-        item, best = file.item, guesses[0]
-        lasting = {
-            "a program or installer": file.kind not in ("program", "installer"),
-            "a whole folder": not item.is_folder,
-            "a duplicate": proposal.duplicate_of is None,
-        }
-        passing = {
-            "its drive is not plugged in": not self._absent_drive(best.folder),
-            "it is still being written": item.is_folder or not is_being_written(item),
-        }
-        report = self._store.learned().gate.judge(
-            best.folder,
-            best.probability,
-            runner_up=guesses[1].probability if len(guesses) > 1 else 0.0,
-            examples=best.examples,
-            risk=Risk.HIGH if drives.is_risky(item.path, best.folder) else Risk.NORMAL,
-            constraints=lasting | passing,
-            audit_key=f"{item.name}:{item.stamp.size}",
-        )
-        failed = {check.name for check in report.checks if not check.passed}
-        proposal.automatic = not failed
-        proposal.is_trusted = failed <= {"audit", *passing}
-        proposal.is_delayed = bool(failed) and failed <= passing.keys()
-        proposal.asking = report.summary if failed else ""
+        offer = self._parts.name_offer(proposal.item, option.place)
+        if offer and (offer.is_earned or not any(rule.mode == "always" for rule in option.rules)):
+            option.name, option.name_reason, option.is_name_earned = offer
+
+    def _add_stub_option(self, proposal: Proposal) -> None:
+        if stub := self._stubs.begun_by(proposal.item):
+            reason = f"the whole of {stub.name}, whose shorter copy there goes to the trash"
+            first = Option(os.path.dirname(stub.path), 0.9, [reason], stub.name, stub=stub)
+            others = [option for option in proposal.options if option.place != first.place]
+            for option in others:
+                option.probability *= 1 - first.probability
+            if not proposal.forbids(first.place):
+                proposal.options = [first, *others][: precedence.MOST_OPTIONS]
 
 
-def _may_hold(rule: Rule, file: FileView) -> bool:
-    try:
-        return rule.condition.holds(file, Reads.NAME)
-    except Undecided:
-        return True
+def _is_settled(proposal: Proposal) -> bool:
+    return proposal.granted == 1 and proposal.verdict.action is not Action.ASK
+
+
+def _has_specific_rule(option: Option) -> bool:
+    parts = (part for rule in option.rules for part in rule.condition.necessary_parts())
+    return any(part.type not in _UNSPECIFIC_CONDITIONS and part.pattern != "*" for part in parts)
 
 
 def _namesake(proposal: Proposal) -> str | None:
     """A copy in a proposed folder, which `learn` may have passed over."""
-    paths = (os.path.join(o.place, unnumbered(o.name)) for o in proposal.options if not o.is_trash)
+    here = os.path.dirname(proposal.item.path)
+    elsewhere = (o for o in proposal.options if not o.is_trash and o.place != here)
+    names = unnumbered(proposal.item.name)
+    paths = (os.path.join(o.place, name) for o in elsewhere for name in {names, unnumbered(o.name)})
     return next((path for path in paths if is_copy_of(proposal.item, path)), None)

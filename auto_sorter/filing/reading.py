@@ -13,7 +13,7 @@ import msgspec
 from auto_sorter.errors import SorterError
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
-from auto_sorter.filing.duplicates import find_original
+from auto_sorter.filing.duplicates import Duplicates
 from auto_sorter.filing.folders import Folders
 from auto_sorter.senses.content import Content
 from auto_sorter.senses.facts import FILE_TIME, Fact, Facts
@@ -63,6 +63,7 @@ class FileReader:
         self._forget()
 
     def _forget(self) -> None:
+        self._duplicates = Duplicates(self._store.database)
         self._contents = {deep: _Recent[Content]() for deep in (False, True)}
         self._scanned = _Recent[Content]()
         self._origins = _Recent[str]()
@@ -197,7 +198,7 @@ class FileReader:
         return self._origins.get(item) or origin_host(item.path)
 
     def duplicate_of(self, item: Item) -> str | None:
-        return find_original(item, self._store.database)
+        return self._duplicates.original_of(item)
 
     def features(self, item: Item, arrived: float, name: str | None = None) -> list[str]:
         from auto_sorter.learner.features import extract

@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from auto_sorter.files.paths import absolute, is_within
-from auto_sorter.filing.proposing import faded_confidence
+from auto_sorter.filing.rule_outcome import faded_confidence
 from auto_sorter.rules.quantities import DAY_SECONDS
 from auto_sorter.rules.rule import Rule, confidence_of, source_of
 from auto_sorter.senses.names import fold

@@ -36,7 +36,7 @@ class Learned:
         if isinstance(getattr(event, "features", ""), list):
             event = msgspec.structs.replace(event, features=learner.seal(event.features))
         match event:
-            case events.Moved(used=folder) if folder:
+            case events.Done(used=folder) if folder:
                 learner.use(folder, event.time)
                 if event.trusted:
                     gate.acted(folder)

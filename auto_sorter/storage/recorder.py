@@ -109,7 +109,7 @@ class Recorder:
             try:
                 self._absorb_new_events(learned)
             except Diverged:
-                learned = Learned(root)
+                learned = Learned(self.home, root)
                 self._absorb_new_events(learned)
         self._learned, self._learned_stamp = learned, stamp
         return learned

@@ -204,6 +204,11 @@ class TestAutonomy:
             file = world.drop(f"acme invoice 7{number}.pdf")
             assert not sorter.propose(file).automatic
             sorter.teach(file, "Documents/Invoices")
+        file = world.drop("acme invoice 80.pdf")
+        assert "since a correction" not in sorter.propose(file).asking
+        for number in range(20):  # It also has to be sure enough again.
+            sorter.teach(world.drop(f"acme invoice 9{number}.pdf"), "Documents/Invoices")
+        assert world.trusted_file(sorter).automatic
 
     def test_an_undo_withdraws_trust(self, world, sorter):
         sorter.apply(world.trusted_file(sorter))

@@ -26,13 +26,9 @@ class PlannedStep:
     undoes: int = 0
     id: int = 0
     made: int = 0  # How many of the folders above the target are made for it.
+    tag: str = ""  # Names its temporary files, so that recovery finds them.
     is_done: bool = False
     error: SorterError | None = None
-
-    @property
-    def tag(self) -> str:
-        """Names the step's temporary files, so that recovery finds them."""
-        return f"{self.id}-{self.item.stamp.inode}"
 
 
 class Surroundings(NamedTuple):
@@ -73,3 +69,6 @@ class StepKind:
         `result` is what the step made, if that is still at the target.
         """
         raise NotImplementedError
+
+    def clear_up(self, step: PlannedStep) -> None:
+        """Remove what is left beside the target once the step has failed or been undone."""

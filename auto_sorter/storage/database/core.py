@@ -1,30 +1,27 @@
-"""An index of the history in SQLite, so that no command has to read all of it.
+"""The tables, and the queries that most parts need. They spare commands reading the history.
 
-It holds nothing of its own: `updates` fills it from events, and can do so again.
+The database holds nothing of its own: `updates` fills it from events, and can do so again.
 """
 
-import contextlib
 import os
-import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from auto_sorter.errors import SorterError
 from auto_sorter.files.item import Item, Stamp
-from auto_sorter.files.paths import shorten
 from auto_sorter.files.system import birth_ns
-from auto_sorter.rules.versions import NewerFormat
 from auto_sorter.storage.cursor import Cursor
+from auto_sorter.storage.database.connection import Connection
 from auto_sorter.storage.home import Home
 
-VERSION = 1
+VERSION = 2
 _TABLES = {
     "progress": "epoch, prunes, offset, event, checksum, began, taught",
-    "moves": """id INTEGER PRIMARY KEY, time, source, target, inode, size, modified, cause, batch,
-        lesson, undoes, rules, probability, arrived, made, trash, digest, follows,
-        born DEFAULT 0, state DEFAULT 'pending', verdict DEFAULT '', archived DEFAULT 0""",
-    "lessons": """id INTEGER PRIMARY KEY, time, path, folder, channel, proposed, seconds, judges,
-        replaces, retracted DEFAULT 0""",
+    "steps": """id INTEGER PRIMARY KEY, time, source, target, inode, size, modified, cause, batch,
+        undoes, rules, probability, arrived, made, kind, digest, role, main, argument, follows,
+        lesson DEFAULT 0, born DEFAULT 0, state DEFAULT 'pending', verdict DEFAULT '',
+        archived DEFAULT 0""",
+    "lessons": """id INTEGER PRIMARY KEY, time, path, folder, name, arrived_as, offered, pattern,
+        sender, version, replaces, channel, proposed, seconds, judges, retracted DEFAULT 0""",
     "filed": "path PRIMARY KEY, inode, size, modified, born, move, lesson, digest",
     "marks": "path, kind, inode, size, modified, born, PRIMARY KEY (path, kind)",
     "credits": "event, time, lesson, rule, change, direction",
@@ -32,13 +29,25 @@ _TABLES = {
     "places": "kind, path, inode, PRIMARY KEY (kind, path)",
 }
 _INDEXES = (
-    "pending ON moves (id) WHERE state = 'pending'",
+    "unfinished ON steps (id) WHERE state IN ('pending', 'reversing')",
+    "by_main ON steps (main) WHERE main > 0",
+    "by_folder ON lessons (folder)",
+    "by_sender ON lessons (sender) WHERE sender != ''",
     "by_size ON filed (size, digest)",
     "by_inode ON filed (inode)",
     "by_lesson ON filed (lesson) WHERE lesson > 0",
     "marked ON marks (inode)",
     "by_event ON credits (event)",
     "by_rule ON credits (rule, time)",
+)
+_SCHEMA = (
+    *(f"CREATE TABLE {name} ({columns})" for name, columns in _TABLES.items()),
+    *(f"CREATE INDEX {index}" for index in _INDEXES),
+    "DROP VIEW IF EXISTS moves",
+    """CREATE VIEW moves AS SELECT id, time, source, target, inode, size, modified, cause, batch,
+        lesson, undoes, rules, probability, arrived, made, kind = 'trash' AS trash, digest,
+        follows, born, state, verdict, archived FROM steps WHERE role = 'main'""",
+    "INSERT INTO progress VALUES ('', 0, 0, 0, 0, NULL, 0)",
 )
 
 
@@ -54,6 +63,8 @@ def below(folder: str) -> tuple[bytes, bytes]:
 
 
 class MoveRecord(NamedTuple):
+    """The move of an item's main file."""
+
     id: int
     time: float
     source: str
@@ -103,70 +114,9 @@ class Sighting(NamedTuple):
         return is_unchanged or item.path == self.path
 
 
-class Database:
+class Database(Connection):
     def __init__(self, home: Home) -> None:
-        self.path = os.path.join(home.snapshot, "database.sqlite")
-        with self.explained():
-            try:
-                self._open(home)
-            except sqlite3.DatabaseError as error:
-                self.close()
-                if isinstance(error, sqlite3.OperationalError):  # A full disk is no damage.
-                    raise
-                with home.lock:
-                    for ending in ("", "-wal", "-shm"):
-                        with contextlib.suppress(FileNotFoundError):
-                            os.unlink(self.path + ending)
-                    self._open(home)
-
-    def _open(self, home: Home) -> None:
-        if not os.path.exists(self.path):  # SQLite would let others read it.
-            os.close(os.open(self.path, os.O_CREAT | os.O_RDWR, 0o600))
-        self.db = sqlite3.connect(self.path, timeout=60, check_same_thread=False)
-        self.db.execute("PRAGMA synchronous = NORMAL")
-        (version,) = self.db.execute("PRAGMA user_version").fetchone()
-        if version > VERSION:
-            self.close()
-            raise NewerFormat(self.path, version)
-        if version < VERSION:
-            with home.lock:
-                if self.value("PRAGMA user_version") < VERSION:
-                    self.db.execute("PRAGMA journal_mode = WAL")
-                    self.clear()
-
-    def clear(self) -> None:
-        statements = [f"DROP TABLE IF EXISTS {name}" for name in _TABLES]
-        statements += [f"CREATE TABLE {name} ({columns})" for name, columns in _TABLES.items()]
-        statements += [f"CREATE INDEX {index}" for index in _INDEXES]
-        statements += ["INSERT INTO progress VALUES ('', 0, 0, 0, 0, NULL, 0)"]
-        self.db.executescript(f"BEGIN; {';'.join(statements)}; PRAGMA user_version={VERSION}; END")
-
-    def scrub(self) -> None:
-        """Leave no trace of removed rows in the file."""
-        self.db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
-
-    def close(self) -> None:
-        if hasattr(self, "db"):
-            self.db.close()
-
-    @contextlib.contextmanager
-    def explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            raise SorterError(
-                f"Cannot use {shorten(self.path)}: {error}. Free some space, or delete that"
-                " folder: it is rebuilt from the history."
-            ) from error
-
-    def rows(self, query: str, *values: Any) -> Iterator[list[Any]]:
-        with self.explained():
-            for row in self.db.execute(query, values):
-                yield [v.decode("utf-8", "surrogatepass") if type(v) is bytes else v for v in row]
-
-    def value(self, query: str, *values: Any) -> Any:
-        found = list(self.rows(query, *values))
-        return found[0][0] if found else None
+        super().__init__(home, VERSION, _SCHEMA)
 
     def cursor(self) -> Cursor:
         return Cursor(*next(self.rows("SELECT * FROM progress"))[:5])
@@ -175,7 +125,7 @@ class Database:
         rows = self.rows(f"SELECT * FROM moves WHERE {condition}", *values)
         return [MoveRecord._make(row) for row in rows]
 
-    def moves_among(self, numbers: Sequence[int], condition: str) -> list[MoveRecord]:
+    def moves_among(self, numbers: Sequence[int], condition: str = "1") -> list[MoveRecord]:
         return self.moves(
             f"id IN (SELECT value FROM json_each(?)) AND {condition}", str(list(numbers))
         )
@@ -188,6 +138,9 @@ class Database:
         columns = ", ".join(Sighting._fields)
         rows = self.rows(f"SELECT {columns} FROM filed WHERE {condition}", *values)
         return [Sighting._make(row) for row in rows]
+
+    def filed_below(self, folder: str, most: int = -1) -> list[Sighting]:
+        return self.filed("path BETWEEN ? AND ? LIMIT ?", *below(folder), most)
 
     def filing_of(self, item: Item) -> Sighting | None:
         found = self.filed("path = ? OR inode = ?", blob(item.path), item.stamp.inode)
@@ -202,6 +155,11 @@ class Database:
         rows = self.rows("SELECT path, inode FROM places WHERE kind = ?", kind)
         return {row[0]: row[1] for row in rows}
 
+    def place_inode(self, folder: str) -> int | None:
+        query = "SELECT inode FROM places WHERE kind = 'folder' AND path = ?"
+        inode: int | None = self.value(query, blob(folder))
+        return inode
+
     def hidden_folders(self) -> set[str]:
         return {row[0] for row in self.rows("SELECT folder FROM deleted WHERE type = ''")}
 
@@ -209,29 +167,36 @@ class Database:
 class Marks:
     """What the history says about some files in an inbox.
 
-    The kinds are those of `events.Mark`, and "returned" for a filed file that is back.
+    The kinds are those of `events.Mark`, and three more. "filed": it is where the sorter put it.
+    "returned": it was filed, and is back. "replaced": it has the path of one that was left or
+    taken back.
     """
 
     def __init__(self, database: Database, items: Sequence[Item]) -> None:
         self._found: dict[str | int, list[tuple[str, Sighting]]] = {}
         inodes = str([item.stamp.inode for item in items])
-        marks = database.rows("SELECT * FROM marks")
-        if len(items) == 1:
-            query = "SELECT * FROM marks WHERE path = ? OR inode = ?"
-            marks = database.rows(query, blob(items[0].path), items[0].stamp.inode)
+        given = "inode IN (SELECT value FROM json_each(?))"
+        if len(items) > 500:
+            marks = list(database.rows("SELECT * FROM marks"))
+        else:
+            query = f"SELECT * FROM marks WHERE {given} OR path IN ({','.join('?' * len(items))})"
+            marks = list(database.rows(query, inodes, *(blob(item.path) for item in items)))
         for path, kind, *identity in marks:
             for key in (path, identity[0]):
                 self._found.setdefault(key, []).append((kind, Sighting(path, *identity)))
-        for filed in database.filed("move AND inode IN (SELECT value FROM json_each(?))", inodes):
+        for filed in database.filed(f"move AND {given}", inodes):
             self._found.setdefault(filed.inode, []).append(("returned", filed))
 
     def of(self, item: Item) -> set[str]:
+        kinds: set[str] = set()
         if not self._found:
-            return set()
-        near = self._found.get(item.path, []) + self._found.get(item.stamp.inode, [])
-        # An old file that an editor saved anew is still an old file.
-        return {
-            kind
-            for kind, seen in near
-            if (kind == "backlog" and seen.path == item.path) or seen.is_of(item)
-        }
+            return kinds
+        for kind, seen in self._found.get(item.path, []) + self._found.get(item.stamp.inode, []):
+            if kind == "returned" and seen.path == item.path:
+                kinds.add("filed")
+            elif seen.is_of(item):
+                kinds.add(kind)
+            elif seen.path == item.path:
+                # An editor saved it anew, or it is a new download. Nobody can tell which.
+                kinds.add("backlog" if kind == "backlog" else "replaced")
+        return kinds

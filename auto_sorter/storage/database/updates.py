@@ -30,93 +30,118 @@ def enter(database: Database, batch: Sequence[events.Event], cursor: Cursor | No
         )
 
 
-def _intend(database: Database, moves: list[events.Move]) -> None:
-    database.db.executemany(
-        """INSERT INTO moves VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,
-           coalesce((SELECT move FROM filed WHERE path = ?3 AND inode = ?5), 0),
-           0, 'pending', '', 0)""",
-        (
+def _intend(database: Database, intents: list[events.Intent]) -> None:
+    main = database.value("SELECT id FROM moves ORDER BY id DESC LIMIT 1")
+    rows = []
+    for i in intents:
+        main = i.id if i.role == "main" else main
+        rows.append(
             (
-                *(m.id, m.time, blob(m.source), blob(m.target), *m.stamp, m.cause, m.batch or m.id),
-                *(m.lesson, m.undoes, m.rules, m.probability, m.arrived, m.made, m.trash, m.digest),
+                *(i.id, i.time, blob(i.source), blob(i.target), *i.stamp, i.cause, i.batch),
+                *(i.undoes, i.rules, i.probability, i.arrived, i.made, i.kind, i.digest, i.role),
+                *(0 if i.role == "main" else main, blob(i.argument)),
             )
-            for m in moves
-        ),
-    )
-
-
-def _complete(database: Database, results: list[events.Moved]) -> None:
-    db, ids = database.db, [json.dumps([result.move for result in results])]
-    db.executemany(
-        "UPDATE moves SET (state, inode, size, modified, born) = ('done', ?, ?, ?, ?) WHERE id = ?",
-        ((*result.stamp, result.born_ns, result.move) for result in results),
-    )
-    for table in ("filed", "marks"):
-        db.execute(
-            f"DELETE FROM {table} WHERE path IN (SELECT source FROM moves WHERE id IN {_GIVEN})",
-            ids,
         )
+    database.db.executemany(
+        """INSERT INTO steps VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,
+           coalesce((SELECT move FROM filed WHERE path = ?3 AND inode = ?5), 0),
+           0, 0, 'pending', '', 0)""",
+        rows,
+    )
+
+
+def _complete(database: Database, results: list[events.Done]) -> None:
+    db, ids = database.db, [json.dumps([result.step for result in results])]
+    db.executemany(
+        "UPDATE steps SET (state, inode, size, modified, born) = ('done', ?, ?, ?, ?) WHERE id = ?",
+        ((*result.stamp, result.born_ns, result.step) for result in results),
+    )
+    emptied = f"SELECT source FROM steps WHERE id IN {_GIVEN} AND role != 'further'"
+    for table in ("filed", "marks"):
+        db.execute(f"DELETE FROM {table} WHERE path IN ({emptied})", ids)
     db.execute(
         f"""INSERT OR REPLACE INTO filed
-            SELECT target, inode, size, modified, born, id, lesson, NULL
-            FROM moves WHERE id IN {_GIVEN} AND NOT undoes AND NOT trash""",
+            SELECT target, inode, size, modified, born, id, lesson, NULL FROM steps
+            WHERE id IN {_GIVEN} AND NOT undoes AND kind != 'trash' AND length(target)""",
         ids,
     )
-    undone = f"(SELECT undoes FROM moves WHERE id IN {_GIVEN})"
-    db.execute(f"UPDATE moves SET state = 'undone' WHERE id IN {undone}", ids)
+    undone = f"(SELECT undoes FROM steps WHERE id IN {_GIVEN} AND undoes)"
+    if not db.execute(f"UPDATE steps SET state = 'undone' WHERE id IN {undone}", ids).rowcount:
+        return
+    made = f"SELECT target FROM steps WHERE id IN {undone} AND role = 'further'"
+    db.execute(f"DELETE FROM filed WHERE path IN ({made})", ids)
     # A file that was filed before the move that is undone is filed again.
     back = db.execute(
         f"""SELECT undo.target, undo.inode, undo.size, undo.modified, undo.born, undo.lesson,
-            undone.follows FROM moves AS undo JOIN moves AS undone ON undone.id = undo.undoes
-            WHERE undo.id IN {_GIVEN} AND (undone.follows OR undo.lesson)""",
+            undone.follows FROM steps AS undo JOIN steps AS undone ON undone.id = undo.undoes
+            WHERE undo.id IN {_GIVEN} AND undo.role != 'further'
+            AND (undone.follows OR undo.lesson)""",
         ids,
     ).fetchall()
     db.executemany("INSERT OR REPLACE INTO filed VALUES (?1, ?2, ?3, ?4, ?5, ?7, ?6, NULL)", back)
     db.executemany(
-        """UPDATE moves SET (target, inode, size, modified, born, lesson) = (?, ?, ?, ?, ?, ?)
+        """UPDATE steps SET (target, inode, size, modified, born, lesson) = (?, ?, ?, ?, ?, ?)
            WHERE id = ?""",
         back,
     )
 
 
-def _fail(database: Database, results: list[events.Failed]) -> None:
-    ids = ([result.move] for result in results)
-    database.db.executemany("UPDATE moves SET state = 'failed' WHERE id = ?", ids)
-
-
-def _lose(database: Database, move: int) -> None:
-    database.db.execute("UPDATE moves SET state = 'lost' WHERE id = ?", [move])
+def _reverse(database: Database, reversal: events.Reversal) -> None:
     database.db.execute(
-        "DELETE FROM filed WHERE path = (SELECT target FROM moves WHERE id = ?1) AND move = ?1",
-        [move],
+        "UPDATE steps SET (state, inode, size, modified) = ('reversing', ?, ?, ?) WHERE id = ?",
+        [*reversal.stamp, reversal.step],
     )
 
 
-def _note_filed(database: Database, lessons: Sequence[events.Answer | events.Example]) -> None:
-    """For lessons from files that are in their folder already."""
+def _fail(database: Database, results: list[events.Failed]) -> None:
+    ids = ([result.step] for result in results)
+    database.db.executemany("UPDATE steps SET state = 'failed' WHERE id = ?", ids)
+
+
+def _lose(database: Database, step: int) -> None:
+    database.db.execute("UPDATE steps SET state = 'lost' WHERE id = ?", [step])
+    database.db.execute(
+        "DELETE FROM filed WHERE path = (SELECT target FROM steps WHERE id = ?1) AND move = ?1",
+        [step],
+    )
+
+
+def _lesson_row(lesson: events.Lesson) -> list[Any]:
+    name = os.path.basename(lesson.path)
+    texts = lesson.path, lesson.folder, lesson.name or name, lesson.arrived_as or name
+    return [
+        *(lesson.id, lesson.time, *map(blob, texts), blob(lesson.offered), blob(lesson.pattern)),
+        *(lesson.sender, lesson.version, lesson.replaces),
+    ]
+
+
+def _tie_to_files(database: Database, lessons: Sequence[events.Lesson]) -> None:
+    """A lesson belongs to the move that brought its file, or to a file that was there already."""
+    moved = ((lesson.id, lesson.move) for lesson in lessons if lesson.move)
+    database.db.executemany("UPDATE steps SET lesson = ? WHERE id = ?", moved)
+    in_place = (e for e in lessons if not e.move and os.path.dirname(e.path) == e.folder)
     database.db.executemany(
         """INSERT INTO filed VALUES (?, ?, ?, ?, 0, 0, ?, NULL) ON CONFLICT DO UPDATE
            SET (inode, size, modified, lesson, digest) = (?2, ?3, ?4, ?5, NULL)""",
-        ((blob(e.path), *e.stamp, e.id) for e in lessons if os.path.dirname(e.path) == e.folder),
+        ((blob(e.path), *e.stamp, e.id) for e in in_place),
     )
 
 
 def _example(database: Database, examples: list[events.Example]) -> None:
     database.db.executemany(
-        "INSERT INTO lessons VALUES (?, ?, ?, ?, 'example', '', NULL, 0, 0, 0)",
-        ((e.id, e.time, blob(e.path), blob(e.folder)) for e in examples),
+        "INSERT INTO lessons VALUES (?,?,?,?,?,?,?,?,?,?,?, 'example', '', NULL, 0, 0)",
+        map(_lesson_row, examples),
     )
-    _note_filed(database, examples)
+    replaced = ([example.replaces] for example in examples if example.replaces)
+    database.db.executemany("UPDATE lessons SET retracted = 1 WHERE id = ?", replaced)
+    _tie_to_files(database, examples)
 
 
 def _answer(database: Database, answer: events.Answer) -> None:
     db, folder = database.db, blob(answer.folder)
+    how = answer.channel, blob(answer.proposed), answer.seconds, answer.judges
     db.execute(
-        "INSERT INTO lessons VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
-        [
-            *(answer.id, answer.time, blob(answer.path), folder, answer.channel),
-            *(blob(answer.proposed), answer.seconds, answer.judges, answer.replaces),
-        ],
+        "INSERT INTO lessons VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,0)", [*_lesson_row(answer), *how]
     )
     db.execute("DELETE FROM deleted WHERE folder = ? AND type = ''", [folder])
     changes = [(key, "right") for key in answer.right_rules]
@@ -129,14 +154,14 @@ def _answer(database: Database, answer: events.Answer) -> None:
     if judged := database.move(answer.judges):
         if os.path.dirname(judged.target) == answer.folder:
             db.execute(
-                "UPDATE moves SET verdict = 'right', lesson = ? WHERE id = ?",
+                "UPDATE steps SET verdict = 'right', lesson = ? WHERE id = ?",
                 [answer.id, judged.id],
             )
         else:
-            db.execute("UPDATE moves SET verdict = 'wrong' WHERE id = ?", [judged.id])
+            db.execute("UPDATE steps SET verdict = 'wrong' WHERE id = ?", [judged.id])
         if judged.target != answer.path:
             _lose(database, judged.id)
-    _note_filed(database, [answer])
+    _tie_to_files(database, [answer])
 
 
 def _retract(database: Database, retract: events.Retract) -> None:
@@ -147,7 +172,7 @@ def _retract(database: Database, retract: events.Retract) -> None:
         return
     db.execute("UPDATE filed SET lesson = 0 WHERE lesson = ? AND lesson > 0", lesson)
     db.execute(
-        "UPDATE moves SET verdict = '' WHERE id = (SELECT judges FROM lessons WHERE id = ?)", lesson
+        "UPDATE steps SET verdict = '' WHERE id = (SELECT judges FROM lessons WHERE id = ?)", lesson
     )
     db.execute(
         """INSERT INTO credits SELECT ?, ?, lesson, rule, change, -1 FROM credits
@@ -159,6 +184,23 @@ def _retract(database: Database, retract: events.Retract) -> None:
 def _mark(database: Database, mark: events.Mark) -> None:
     row = [blob(mark.path), mark.kind, *mark.stamp, mark.born_ns]
     database.db.execute("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?)", row)
+
+
+def _unmark(database: Database, unmark: events.Unmark) -> None:
+    row = [blob(unmark.path), unmark.kind]
+    database.db.execute("DELETE FROM marks WHERE path = ? AND kind = ?", row)
+
+
+def _restamp(database: Database, restamps: list[events.Restamp]) -> None:
+    rows = [(*restamp.stamp, restamp.born_ns, blob(restamp.path)) for restamp in restamps]
+    change = "SET (inode, size, modified, born) = (?, ?, ?, ?)"
+    for table in ("filed", "marks"):
+        database.db.executemany(f"UPDATE {table} {change} WHERE path = ?", rows)
+    steps = dict(database.db.execute("SELECT target, id FROM steps WHERE state = 'done'"))
+    database.db.executemany(
+        f"UPDATE steps {change} WHERE id = ?",
+        ((*identity, steps[path]) for *identity, path in rows if path in steps),
+    )
 
 
 def _set_deleted(
@@ -175,7 +217,7 @@ def _set_deleted(
 def _rename(database: Database, rename: events.Rename) -> None:
     old, new = rename.old, rename.new
     for table, column in (
-        *(("filed", "path"), ("moves", "target"), ("lessons", "folder"), ("lessons", "proposed")),
+        *(("filed", "path"), ("steps", "target"), ("lessons", "folder"), ("lessons", "proposed")),
         *(("deleted", "folder"), ("places", "path")),
     ):
         query = f"SELECT rowid, {column} FROM {table} WHERE {column} BETWEEN ? AND ?"
@@ -192,7 +234,7 @@ def _place(database: Database, places: list[events.Place]) -> None:
 
 
 def _prune(database: Database, prune: events.Prune) -> None:
-    statement = "UPDATE moves SET archived = 1 WHERE time < ? AND target BETWEEN ? AND ?"
+    statement = "UPDATE steps SET archived = 1 WHERE time < ? AND target BETWEEN ? AND ?"
     database.db.execute(statement, [prune.before, *below(prune.under)])
 
 
@@ -205,15 +247,18 @@ def _each(handle: Callable[[Database, Any], None]) -> Callable[[Database, list[A
 
 
 _HANDLERS: dict[type, Callable[[Database, list[Any]], None]] = {
-    events.Move: _intend,
-    events.Moved: _complete,
+    events.Intent: _intend,
+    events.Done: _complete,
+    events.Reversal: _each(_reverse),
     events.Failed: _fail,
-    events.Lost: _each(lambda database, event: _lose(database, event.move)),
+    events.Lost: _each(lambda database, event: _lose(database, event.step)),
     events.Example: _example,
     events.Answer: _each(_answer),
     events.Retract: _each(_retract),
     events.Distrust: lambda database, run: None,  # Only the gate cares.
     events.Mark: _each(_mark),
+    events.Unmark: _each(_unmark),
+    events.Restamp: _restamp,
     events.Mute: _each(lambda database, e: _set_deleted(database, e.condition, e.folder, e.muted)),
     events.Hide: _each(lambda database, e: _set_deleted(database, ("", ""), e.folder, e.hidden)),
     events.Rename: _each(_rename),
