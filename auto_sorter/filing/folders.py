@@ -59,7 +59,10 @@ class Folders:
             return []
 
     def has_vanished(self, folder: str) -> bool:
-        return folder in self.existing and not os.path.isdir(folder)
+        """False for a folder that never existed, such as next year's."""
+        if os.path.isdir(folder):
+            return False
+        return folder in self.existing or self._store.database.place_inode(folder) is not None
 
     def learner(self, *, look_again: bool = False) -> "Learner":
         """The learner, told which folders exist now."""

@@ -28,8 +28,8 @@ class Parts:
     def __init__(self, store: Store, progress: Callable[[str, int, int], None]) -> None:
         self.store = store
         self.progress = progress
-        self.reader = FileReader(store)
         self.folders = Folders(store)
+        self.reader = FileReader(store, self.folders)
         self.namer = Namer(store, self.reader)
         self.lessons = Lessons(store, self.reader, self.namer)
         self.runner = Runner(store, progress)
