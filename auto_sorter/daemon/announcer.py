@@ -1,61 +1,70 @@
-"""What the daemon says: everything to the log, and to the desktop what deserves a glance."""
+"""What the daemon says: everything to the log, and to the desktop what deserves a look."""
 
 import logging
-import math
-import os
-import time
 from array import array
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 
+from auto_sorter.daemon import wording
 from auto_sorter.daemon.control import Control
-from auto_sorter.daemon.notifications.message import Message
+from auto_sorter.daemon.notifications.message import Action, Message
 from auto_sorter.daemon.notifications.notifier import Notifier
+from auto_sorter.daemon.timer import Timer
 from auto_sorter.errors import SorterError
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
-from auto_sorter.filing.feedback import Reply
-from auto_sorter.filing.mover import Filing
-from auto_sorter.filing.proposal import Proposal
 from auto_sorter.sorter.core import Sorter
-from auto_sorter.storage.database.core import Marks
+from auto_sorter.sorter.records import Filing, Proposal, Reply
 
 BURST_FILES = 3  # More than this many, close together, get one summary.
 _BURST_GAP_SECONDS = 10.0
-_ANSWER_THERE = "Run `auto-sorter sort` to answer."
+_LONGEST_HOLD_SECONDS = 30.0
 
 log = logging.getLogger("auto_sorter")
 
 
+@dataclass
+class _Burst:
+    """What has been announced with no long gap between."""
+
+    questions: int = 0
+    moves: "array[int]" = field(default_factory=lambda: array("q"))
+    folders: dict[str, None] = field(default_factory=dict)
+
+
 class Announcer:
+    """`submit` has a task run on the sorter's thread."""
+
     def __init__(
-        self, sorter: Sorter, notifier: Notifier, submit: Callable[[Callable[[], None]], None]
+        self, sorter: Sorter, notifier: Notifier, submit: Callable[[Action], None]
     ) -> None:
         self._sorter = sorter
         self._notifier = notifier
         self._submit = submit
-        self._control = Control(sorter.store.home.path)
-        self._questions: dict[str, Item] = {}  # Not announced yet
-        self._moves: list[tuple[int, str]] = []
-        self._shown: list[str] = []  # The paths that have a question of their own on screen.
-        self._last_said = 0.0
-        self._held_since = math.inf
-        self._end_burst()
+        self._control = Control(sorter.home)
+        self._held_questions: dict[str, Item] = {}
+        self._held_filings: list[Filing] = []
+        self._shown: set[str] = set()  # The paths that have a question of their own on screen.
+        self._burst = _Burst()
+        self._gap = Timer(sorter.watching.clock, _BURST_GAP_SECONDS)
+        self._hold: Timer | None = None
 
-    def _end_burst(self) -> None:
-        self._burst_questions = 0
-        self._burst_moves = array("q")
-        self._burst_folders: dict[str, None] = {}
+    @property
+    def _is_heard(self) -> bool:
+        return self._sorter.watching.wants_notifications and self._notifier.has_desktop
 
     def ask(self, items: Sequence[Item], *, is_backlog: bool) -> None:
-        marks = Marks(self._sorter.store.database, items)
-        for item in () if is_backlog else items:
+        if is_backlog:
+            return
+        for item in items:
             log.info("Waits for an answer: %s", shorten(item.path))
-            if not marks.of(item):  # The user knows of a file that they took back.
-                self._questions[item.path] = item
+        if self._is_heard:
+            self._held_questions |= {i.path: i for i in self._sorter.watching.news_among(items)}
 
     def withdraw(self, items: Sequence[Item]) -> None:
         for item in items:
-            self._questions.pop(item.path, None)
+            self._held_questions.pop(item.path, None)
             if item.path in self._shown:
                 self._shown.remove(item.path)
                 self._notifier.withdraw(item.path)
@@ -64,107 +73,123 @@ class Announcer:
         self.withdraw([proposal.item for proposal in proposals])
         log.info("To be filed after %.0f s: %d", seconds, len(proposals))
 
-    def filed(self, orders: Sequence[Filing]) -> None:
-        for order in orders:
-            log.info("Filed %s as %s", shorten(order.item.path), shorten(order.target))
-        self._moves += ((order.move, order.target) for order in orders)
+    def filed(self, filings: Sequence[Filing]) -> None:
+        for filing in filings:
+            log.info("Filed %s as %s", shorten(filing.item.path), shorten(filing.target))
+        if self._is_heard:
+            self._burst.moves.extend(filing.move for filing in filings)
+            self._burst.folders |= dict.fromkeys(filing.folder for filing in filings)
+            self._held_filings = [*self._held_filings, *filings][-BURST_FILES:]
 
     def note(self, message: str) -> None:
         log.info("%s", message)
 
     def problem(self, message: str) -> None:
         log.warning("%s", message)
-        self._send("Auto-Sorter needs you", message, {}, "problem")
+        if self._is_heard:
+            self._notifier.send(Message("Auto-Sorter needs you", message), "problem")
 
     @property
     def is_holding(self) -> bool:
-        return bool(self._questions or self._moves)
+        return bool(self._held_questions or self._held_filings)
 
     def flush(self, is_more_to_come: Callable[[], bool]) -> None:
         """Announce what has gathered, unless a burst is under way."""
-        now = time.monotonic()
         if not self.is_holding:
-            if now - self._last_said > _BURST_GAP_SECONDS:
-                self._end_burst()
+            self._hold = None
+            if self._gap.is_due:
+                self._burst = _Burst()
             return
-        self._held_since = min(self._held_since, now)
-        if now - self._held_since < 3 * _BURST_GAP_SECONDS and is_more_to_come():
+        if self._hold is None:
+            self._hold = Timer(self._sorter.watching.clock, _LONGEST_HOLD_SECONDS)
+            self._hold.start()
+        if not self._hold.is_due and is_more_to_come():
             return
-        questions, moves = list(self._questions.values()), self._moves
-        self._questions, self._moves, self._held_since, self._last_said = {}, [], math.inf, now
-        if (
-            questions
-            and self._sorter.store.settings.notifications
-            and not self._control.terminal.is_taken()
-        ):
+        questions, filings = list(self._held_questions.values()), self._held_filings
+        self._held_questions, self._held_filings, self._hold = {}, [], None
+        self._gap.start()
+        if questions and not self._control.terminal.is_taken():
             self._announce_questions(questions)
-        if moves:
-            self._announce_moves(moves)
+        if filings:
+            self._announce_filings(filings)
 
     def _announce_questions(self, items: list[Item]) -> None:
-        self._burst_questions += len(items)
-        if self._burst_questions > BURST_FILES:
-            while self._shown:
-                self._notifier.withdraw(self._shown.pop())
-            self._send(f"{self._burst_questions:,} new files wait", _ANSWER_THERE, {}, "questions")
+        self._burst.questions += len(items)
+        if self._burst.questions <= BURST_FILES:
+            for item in items:
+                self._announce_question(self._sorter.watching.propose(item))
             return
-        for proposal in self._sorter.proposer().propose(items, thorough=True):
-            self._announce_question(proposal)
+        while self._shown:
+            self._notifier.withdraw(self._shown.pop())
+        title = f"{self._burst.questions:,} new files wait"
+        self._notifier.send(Message(title, wording.ANSWER_THERE), "questions")
 
     def _announce_question(self, proposal: Proposal) -> None:
-        item, root = proposal.item, self._sorter.store.settings.root
-        body, buttons = f"No guess for this one. {_ANSWER_THERE}", {}
+        item, answers, root = proposal.item, self._sorter.answers, self._sorter.root
+        options = proposal.shown_options[:2]
+        buttons = {
+            label: self._button(partial(answers.move, [proposal], option.place, Reply("asked")))
+            for label, option in zip(wording.labels(options, root), options, strict=True)
+        }
         if proposal.duplicate_of:
-            body = f"The same as {shorten(proposal.duplicate_of, root)}. {_ANSWER_THERE}"
-        elif proposal.options and proposal.options[0].is_trash:
-            body = f"A rule suggests the trash. {_ANSWER_THERE}"
-        elif proposal.options:
-            first = proposal.options[0]
-            body = f"Move to {shorten(first.place, root)}? ({first.probability:.0%})"
-            buttons = {
-                "Move": self._button(
-                    lambda: self._sorter.answer([proposal], first.place, Reply("asked"))
-                ),
-                "Skip": self._button(list),
-            }
-        self._shown.append(item.path)
-        self._send(item.name, body, buttons, item.path)
-
-    def _announce_moves(self, new: list[tuple[int, str]]) -> None:
-        self._burst_moves.extend(number for number, _ in new)
-        self._burst_folders |= dict.fromkeys(os.path.dirname(target) for _, target in new)
-        numbers, root = self._burst_moves[:], self._sorter.store.settings.root
-        what = os.path.basename(new[0][1]) if len(numbers) == 1 else f"{len(numbers):,} files"
-        folders = [shorten(folder, root) for folder in self._burst_folders]
-        where = ", ".join(folders[:3]) + "…" * (len(folders) > 3)
-        undo = self._button(
-            lambda: self._sorter.undo_moves(self._sorter.store.database.moves_among(numbers, "1"))
+            buttons = {wording.TRASH: self._button(partial(answers.trash, [item]))} | buttons
+        elif buttons:
+            buttons["Skip"] = lambda: None
+        message = Message(
+            wording.title(item),
+            wording.question(proposal, root),
+            buttons,
+            instead_of_buttons=wording.ANSWER_THERE if buttons else "",
         )
-        # One notification for the whole burst, which grows as it goes on.
-        self._send(f"Filed {what}", f"In {where}", {"Undo": undo}, f"moves {numbers[0]}")
+        self._shown.add(item.path)
+        self._show(message, item.path, item.path)
 
-    def _button(self, action: Callable[[], Sequence[Filing]]) -> Callable[[], None]:
-        def act() -> None:
-            self._end_burst()
+    def _announce_filings(self, filings: list[Filing]) -> None:
+        moves, root = self._burst.moves[:], self._sorter.root
+        if len(moves) <= BURST_FILES:
+            for filing in filings:
+                texts = wording.filed(filing, self._sorter.watching.summary(filing.target), root)
+                message = self._with_undo(*texts, [filing.move])
+                self._show(message, f"move {filing.move}", filing.target)
+            return
+        for move in moves[1:BURST_FILES]:
+            self._notifier.withdraw(f"move {move}")
+        # One notification for the whole burst, which grows as it goes on.
+        where = wording.folders(list(self._burst.folders), root)
+        message = self._with_undo(f"Filed {len(moves):,} files", where, moves)
+        self._notifier.send(message, f"move {moves[0]}")
+
+    def _with_undo(self, title: str, body: str, moves: Sequence[int]) -> Message:
+        undo = self._button(lambda: self._sorter.moves.undo(list(moves)))
+        return Message(title, body, {"Undo": undo}, None, "`auto-sorter undo` takes it back.")
+
+    def _show(self, message: Message, key: str, path: str) -> None:
+        """A click opens the file. As that closes the notification, it is then shown again."""
+
+        def open_file() -> None:
             try:
-                orders = action()
+                self._notifier.open_path(self._sorter.watching.safe_to_open(path))
+            except OSError as error:
+                self.problem(str(SorterError.from_os(f"Cannot open {shorten(path)}", error)))
+            if key in self._shown:
+                self._show(message, key, path)
+
+        self._notifier.send(message._replace(on_click=partial(self._submit, open_file)), key)
+
+    def _button(self, action: Callable[[], Sequence[Filing]]) -> Action:
+        def act() -> None:
+            if not self.is_holding:
+                self._burst = _Burst()
+            try:
+                filings = action()
             except SorterError as error:
                 self.problem(str(error))
                 return
-            for order in orders:
-                if order.is_done:
-                    log.info(
-                        "Moved %s to %s on your word",
-                        shorten(order.item.path),
-                        shorten(order.target),
-                    )
-            for failure in [order.error for order in orders if not order.is_done][:1]:
-                self.problem(str(failure))
+            for filing in filings:
+                if filing.is_done:
+                    source, target = shorten(filing.item.path), shorten(filing.target)
+                    log.info("Moved %s to %s on your word", source, target)
+            if error_seen := next((filing.error for filing in filings if filing.error), None):
+                self.problem(str(error_seen))
 
-        return lambda: self._submit(act)
-
-    def _send(
-        self, title: str, body: str, buttons: dict[str, Callable[[], None]], key: str
-    ) -> None:
-        if self._sorter.store.settings.notifications:
-            self._notifier.send(Message(title, body, buttons), key)
+        return partial(self._submit, act)

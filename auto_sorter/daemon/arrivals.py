@@ -1,34 +1,32 @@
-"""The files in one watched folder, from their first sight until they are complete."""
+"""The items in one watched folder, from their first sight until they are complete."""
 
 import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from auto_sorter.daemon.watcher import Watcher
 from auto_sorter.errors import SorterError
-from auto_sorter.files import drives, ready
+from auto_sorter.files import ready
 from auto_sorter.files.item import Item
-from auto_sorter.files.paths import shorten
-from auto_sorter.files.system import birth_ns
-from auto_sorter.rules.settings import Watched
-from auto_sorter.sorter.core import Sorter
-from auto_sorter.storage import events
-from auto_sorter.storage.database.core import Marks
+from auto_sorter.sorter.watching import Watched, Watching
 
 FINISHED_DOWNLOAD_SECONDS = 0.15
 _RECHECK_SECONDS = 0.5
+_LONGEST_RECHECK_SECONDS = 30.0
+_NEW_SECONDS = 3.0
 _MOST_PROBLEMS = 10
 _SCAN_SHARE = 0.2  # Of the time, at most, goes to listing the folder during a burst.
 
 
 @dataclass(slots=True)
 class Entry:
-    """Times are Unix seconds, which go on while the machine sleeps."""
+    """Times are those of the sorter's clock."""
 
     item: Item
     appeared: float
-    changed: float  # When it was last seen to change.
+    changed: float  # When any of its members was last seen to change.
     due: float  # When to look at it next.
     is_backlog: bool = False
     is_asked: bool = False
@@ -37,135 +35,139 @@ class Entry:
     problem: str = ""
 
 
+class Changes(NamedTuple):
+    departed: list[Item]
+    backlog: list[Item]
+
+
 class Arrivals:
-    def __init__(self, sorter: Sorter, watched: Watched, wake: Callable[[], None]) -> None:
-        self._sorter = sorter
+    def __init__(self, watching: Watching, watched: Watched, wake: Callable[[], None]) -> None:
+        self._watching = watching
+        self._clock = watching.clock
         self.watched = watched
         self.watcher = Watcher(watched, wake)
         self.entries: dict[str, Entry] = {}
         self.problem = ""
-        self.is_listed = False
-        self._lively_entries: list[Entry] | None = None
+        self._is_listed = False
+        self._active_entries: list[Entry] | None = None
         self._held: set[str] = set()
-        self._next_scan = 0.0
+        self._listed_at = 0.0
+        self._next_scan = 0.0  # In monotonic time, as it limits the use of the processor.
         self._identity: object = None
         self._away: dict[object, dict[str, Entry]] = {}  # Of folders that were swapped out.
 
-    def _lively(self) -> list[Entry]:
+    def _active(self) -> list[Entry]:
         """Those with a time or a problem, so that a backlog costs an idle daemon nothing."""
-        if self._lively_entries is None:
+        if self._active_entries is None:
             entries = self.entries.values()
-            self._lively_entries = [e for e in entries if e.due < math.inf or e.problem]
-        return self._lively_entries
+            self._active_entries = [e for e in entries if e.due < math.inf or e.problem]
+        return self._active_entries
 
     def seconds_until_due(self) -> float:
-        scan = self._next_scan - time.monotonic() if self.watcher.is_stale else math.inf
-        soonest = min((entry.due for entry in self._lively()), default=math.inf)
-        return min(scan, soonest - time.time())
+        if self.watcher.is_stale:
+            return self._next_scan - time.monotonic()
+        return min((entry.due for entry in self._active()), default=math.inf) - self._clock()
 
     def problems(self) -> list[str]:
-        found = [self.problem, *(entry.problem for entry in self._lively())]
+        found = [self.problem, *(entry.problem for entry in self._active())]
         return list(dict.fromkeys(filter(None, found)))[:_MOST_PROBLEMS]
 
     def reconsider(self) -> None:
         """The rules have changed, so whatever was decided is due again."""
-        self.watcher.is_stale, self._lively_entries = True, None
+        self.watcher.is_stale, self._active_entries = True, None
         for entry in self.entries.values():
             if entry.is_asked or entry.is_scheduled or entry.setbacks:
                 entry.due, entry.setbacks = min(entry.due, entry.changed + ready.QUIET_SECONDS), 0
 
     def is_filling(self) -> bool:
         """Whether more files are about to be complete. One long download does not count."""
-        now = time.time()
+        now = self._clock()
         return any(
-            entry.due <= now or (entry.due - now < ready.QUIET_SECONDS and now - entry.appeared < 3)
-            for entry in self._lively()
+            entry.due <= now
+            or (entry.due - now < ready.QUIET_SECONDS and now - entry.appeared < _NEW_SECONDS)
+            for entry in self._active()
         )
 
-    def scan(self) -> tuple[list[Item], list[Item]]:
-        """List the folder if it may have changed. Return what has left, and any backlog found."""
+    def scan(self) -> Changes:
+        """List the folder if it may have changed."""
         started = time.monotonic()
         if not self.watcher.is_stale or started < self._next_scan:
-            return [], []
+            return Changes([], [])
         self.watcher.check()
-        self.watcher.is_stale, self._lively_entries = False, None
+        self.watcher.is_stale, self._active_entries, self._listed_at = False, None, self._clock()
         finished, self.watcher.finished = self.watcher.finished, {}
-        is_first = self.watcher.identity != self._identity or not self.is_listed
+        is_first = self.watcher.identity != self._identity or not self._is_listed
         if self.watcher.identity != self._identity:
             self._away[self._identity], self._identity = self.entries, self.watcher.identity
             self.entries = self._away.pop(self._identity, {})
         try:
-            self._note_backlog()
-            items, self._held = self._sorter.inboxes().waiting(self.watched)
+            items, self._held = self._watching.waiting(self.watched)
         except SorterError as error:
             self.problem = str(error)
-            return [], []
-        self.problem, self.is_listed = "", True
+            return Changes([], [])
+        self.problem, self._is_listed = "", True
         before, self.entries = self.entries, {}
-        new = [item for item in items if item.path not in before]
+        unknown = [item for item in items if item.path not in before] if is_first else []
         for item in items:
             self.entries[item.path] = self._update(before.pop(item.path, None), item, is_first)
         for entry in filter(None, map(self.entries.get, finished)):
-            entry.due = min(entry.due, time.time() + FINISHED_DOWNLOAD_SECONDS)
-        self._next_scan = time.monotonic() + (time.monotonic() - started) / _SCAN_SHARE
-        return [entry.item for entry in before.values()], self._backlog_among(
-            new
-        ) if is_first else []
-
-    def _update(self, entry: Entry | None, item: Item, is_first: bool) -> Entry:
-        if entry and entry.item.stamp == item.stamp:
-            entry.item = item
-            return entry
-        now = time.time()
-        if entry and entry.item.stamp.inode == item.stamp.inode:
-            entry.item, entry.changed = item, now
-            entry.due = math.inf if entry.is_backlog else now + ready.QUIET_SECONDS
-            return entry
-        # The clock of a file server may differ from ours, so only what we saw ourselves counts.
-        changed = min(now, item.touched) if is_first and not self.watcher.is_polling else now
-        return Entry(item, changed, changed, changed + ready.QUIET_SECONDS)
-
-    def _backlog_among(self, items: list[Item]) -> list[Item]:
-        marks = Marks(self._sorter.store.database, items)
-        backlog = [item for item in items if "backlog" in marks.of(item)]
+            if not entry.item.companions:  # Of several members, only one is known to be finished.
+                entry.due = min(entry.due, self._clock() + FINISHED_DOWNLOAD_SECONDS)
+        backlog = self._watching.backlog_among(unknown) if unknown else []
         for item in backlog:
             self.entries[item.path].is_backlog = True
             self.entries[item.path].due = math.inf
-        return backlog
+        self._next_scan = time.monotonic() + (time.monotonic() - started) / _SCAN_SHARE
+        return Changes([entry.item for entry in before.values()], backlog)
 
-    def _note_backlog(self) -> None:
-        """What lies in a folder before it is first watched is never moved unasked."""
-        store, (path, recursive, _) = self._sorter.store, self.watched
-        place = events.Place("tree" if recursive else "inbox", path)
-        if drive := drives.absent_drive(path, store.database.places("drive")):
-            raise SorterError(
-                f"Cannot watch {shorten(path)}. Plug in the drive at {shorten(drive)}."
-            )
-        if path in store.database.places(place.kind):
-            return
-        try:
-            items, _ = ready.list_inbox(path, recursive)
-        except OSError as error:
-            raise SorterError.from_os(f"Cannot read {shorten(path)}", error) from error
-        with store.locked():
-            if path not in store.database.places(place.kind):
-                marks = (events.Mark("backlog", i.path, i.stamp, birth_ns(i.path)) for i in items)
-                store.record([*marks, place])
+    def _update(self, entry: Entry | None, item: Item, is_first: bool) -> Entry:
+        if entry and _is_unchanged(entry.item, item):
+            entry.item = item
+            return entry
+        now = self._clock()
+        if entry and entry.item.stamp.inode == item.stamp.inode:
+            if len(item.companions) != len(entry.item.companions):
+                entry.is_asked = False  # The question has become another.
+            entry.item, entry.changed = item, now
+            entry.due = math.inf if entry.is_backlog else now + ready.QUIET_SECONDS
+            return entry
+        changed = now
+        # The clock of a file server may differ from ours, so there only what we saw counts.
+        if is_first and not self.watcher.is_polling:
+            changed -= max(0.0, time.time() - max(member.touched for member in item.members))
+        return Entry(item, changed, changed, changed + ready.QUIET_SECONDS)
 
     def complete(self, most: int) -> list[Entry]:
         """Entries that are due and, as checked just now, complete and in nobody's hands."""
-        now = time.time()
+        now = self._clock()
+        # A change that has not been listed yet may be the arrival of a companion.
+        known_until = self._listed_at if self.watcher.is_stale else now
         found: list[Entry] = []
-        for entry in [entry for entry in self._lively() if entry.due <= now][:most]:
-            self._lively_entries = None
-            item = Item.find(entry.item.path)
-            if item is None:
+        for entry in [entry for entry in self._active() if entry.due <= known_until][:most]:
+            self._active_entries = None
+            members = entry.item.members
+            if not all(map(_is_as_listed, members)):
                 entry.due, self.watcher.is_stale = now + ready.QUIET_SECONDS, True
-            elif item.stamp != entry.item.stamp:
-                self.entries[item.path] = self._update(entry, item, is_first=False)
-            elif item.path in self._held or ready.is_being_written(item, ready.QUIET_SECONDS):
+            elif any(m.path in self._held for m in members) or self._is_written(entry, now):
                 # The longer it has been in use, the less often we look.
-                entry.due = now + min(30.0, max(_RECHECK_SECONDS, (now - entry.changed) / 10))
+                pause = max(_RECHECK_SECONDS, (now - entry.changed) / 10)
+                entry.due = now + min(_LONGEST_RECHECK_SECONDS, pause)
             else:
                 found.append(entry)
         return found
+
+    def _is_written(self, entry: Entry, now: float) -> bool:
+        """The insides of a folder must be quiet too, and their times are the system's."""
+        ahead_seconds = max(0.0, now - time.time())
+        return ready.is_being_written(entry.item, ready.QUIET_SECONDS - ahead_seconds)
+
+
+def _is_unchanged(old: Item, new: Item) -> bool:
+    if not (old.companions or new.companions):
+        return old.stamp == new.stamp
+    return [(m.path, m.stamp) for m in old.members] == [(m.path, m.stamp) for m in new.members]
+
+
+def _is_as_listed(member: Item) -> bool:
+    now = Item.find(member.path)
+    return now is not None and now.stamp == member.stamp

@@ -1,61 +1,55 @@
 """history.jsonl and its archive: the record that everything else follows from."""
 
-import contextlib
+import gzip
 import heapq
-import json
+import mmap
 import os
 import re
+import shutil
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import IO, Any
-
-import msgspec
+from typing import IO, NamedTuple, cast
 
 from auto_sorter.errors import SorterError
 from auto_sorter.files import system
 from auto_sorter.files.paths import shorten
-from auto_sorter.rules.versions import NewerFormat
 from auto_sorter.storage.cursor import Cursor
 from auto_sorter.storage.events import Event
+from auto_sorter.storage.history_lines import VERSION, Codec, Header, read_header
 from auto_sorter.storage.home import Home, drafting, read_bytes
+from auto_sorter.storage.stored_paths import StoredPaths
 
-VERSION = 1
 START = Cursor()
 _CHECKED_BYTES = 256
-_TAIL_BYTES = 2**16
+_END_BYTES = 2**16
 _BATCH_EVENTS = 500
-
-
-class Header(msgspec.Struct):
-    version: int
-    epoch: str
-    prunes: int = 0
-    used: int = 0  # Ids up to this one are used, even if their events are gone.
+_HEADLESS = Header(VERSION, "headless")
 
 
 class Diverged(Exception):
     """The history no longer leads through this cursor, so what followed from it is void."""
 
 
-_encoder = msgspec.json.Encoder()
-_decoder = msgspec.json.Decoder(Event)
+class Archive(NamedTuple):
+    first: int
+    last: int
+    path: str
 
 
-def _encode(event: Event) -> bytes:
-    try:
-        return _encoder.encode(event) + b"\n"
-    except UnicodeEncodeError:  # Only the standard library carries names that are not UTF-8.
-        return json.dumps(msgspec.to_builtins(event), separators=(",", ":")).encode() + b"\n"
+def archives_in(folder: str) -> list[Archive]:
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    found = (re.fullmatch(r"(\d+)-(\d+)-\d+\.jsonl\.gz", name) for name in names)
+    return sorted(Archive(int(n[1]), int(n[2]), os.path.join(folder, n[0])) for n in found if n)
 
 
-def _decode(line: bytes) -> Event | None:
-    event: Event | None = None
-    try:
-        event = _decoder.decode(line)
-    except (ValueError, RecursionError):
-        with contextlib.suppress(ValueError, RecursionError):
-            event = msgspec.convert(json.loads(line), Event)
-    return event
+def write_archive(path: str, header: Header, lines: Iterable[bytes]) -> None:
+    with drafting(path) as draft, gzip.GzipFile("", "wb", 1, draft) as packed:
+        packed.write(header.line())
+        packed.writelines(lines)
+
+
+def new_epoch() -> str:
+    return os.urandom(8).hex()
 
 
 class History:
@@ -65,6 +59,10 @@ class History:
         self._home = home
         self._path = home.history
         self._warn = warn
+        paths = StoredPaths()
+        self._codec = Codec(paths)
+        # Views hold absolute paths, so their cursors are good for one user's folder only.
+        self._epoch_ending = f"-{zlib.crc32(os.fsencode(paths.user_folder)):08x}"
 
     def stamp(self) -> tuple[int, ...]:
         """Changes whenever the file does."""
@@ -77,35 +75,62 @@ class History:
     def last_id(self) -> int:
         """The highest id in use, from a look at both ends of the file."""
         with open(self._path, "rb") as file:
-            used = self._read_header(file).used
-            file.seek(max(file.tell(), os.fstat(file.fileno()).st_size - _TAIL_BYTES))
-            last = next(filter(None, map(_decode, reversed(file.readlines()))), None)
+            used = (read_header(file) or _HEADLESS).used
+            file.seek(max(file.tell(), os.fstat(file.fileno()).st_size - _END_BYTES))
+            last = next(filter(None, map(self._codec.decode, reversed(file.readlines()))), None)
         return max(used, last.id if last else 0)
 
-    def repair(self) -> None:
-        """Start the file if there is none, and set aside a last line that a crash tore."""
-        if not any(self.stamp()[1:2]):
-            with drafting(self._path) as draft:
-                draft.write(_header_line(Header(VERSION, os.urandom(8).hex())))
+    def repair(self, known: Cursor) -> None:
+        """Start the file if it is missing or blank, and set aside a last line that a crash tore.
+
+        `known` is how far the database has read.
+        """
+        if not os.path.exists(self._path):
+            self._start(Header(VERSION, new_epoch()))
+        elif self._is_blank():
+            self._start_after_blank(known)
         with open(self._path, "r+b") as file:
-            self._read_header(file)
+            read_header(file)
             file.seek(-1, os.SEEK_END)
             if file.read(1) == b"\n":
                 return
-            import mmap
-
             with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as view:
                 start = view.rfind(b"\n") + 1
                 tail = view[start:]
-            if start == 0 or _decode(tail):
+            if start == 0 or self._codec.decode(tail):
                 file.write(b"\n")
             else:
                 self._set_aside(tail + b"\n")
                 file.truncate(start)
 
+    def _is_blank(self) -> bool:
+        """Empty, or nothing but the zeros that a power cut can leave."""
+        with open(self._path, "rb") as file:
+            return not any(block.strip(b"\0 \r\n") for block in iter(lambda: file.read(4096), b""))
+
+    def _start(self, header: Header) -> None:
+        with drafting(self._path) as draft:
+            draft.write(header.line())
+
+    def _start_after_blank(self, known: Cursor) -> None:
+        """The views carry on, as they do after a prune. Only their source is gone."""
+        outlook = (
+            "Learning and undo go on from the snapshot, but cannot be rebuilt."
+            if known.event
+            else "Its lessons and moves are lost; `auto-sorter learn` reads your folders again."
+        )
+        self.tell_of_loss(f"{shorten(self._path)} was empty. {outlook} Restore it if you can.")
+        epoch = known.epoch.removesuffix(self._epoch_ending) or new_epoch()
+        self._start(Header(VERSION, epoch, known.prunes + 1, known.event))
+
+    def tell_of_loss(self, message: str) -> None:
+        """Warn now, and leave a note that `status` points to."""
+        self._set_aside(os.fsencode(message) + b"\n")
+        self._warn(message)
+
     def append(self, events: Sequence[Event], cursor: Cursor) -> Cursor:
         """Write numbered events: all of them, with one sync, or none."""
-        data = b"".join(map(_encode, events))
+        data = b"".join(map(self._codec.encode, events))
         with open(self._path, "r+b", buffering=0) as file:
             end = file.seek(0, os.SEEK_END)
             try:
@@ -122,15 +147,20 @@ class History:
     def current(self) -> Iterator[Event]:
         """The events that have not been archived."""
         with open(self._path, "rb") as file:
-            self._read_header(file)
+            read_header(file)
             yield from self._events(file)
+
+    def all(self) -> Iterator[Event]:
+        """Every event, archived ones too."""
+        return (event for batch, _ in self.read() for event in batch)
 
     def read(self, cursor: Cursor = START) -> Iterator[tuple[list[Event], Cursor | None]]:
         """The events after a cursor, in batches. The last batch comes with the new cursor."""
         with open(self._path, "rb") as file:
-            header = self._read_header(file)
+            header = read_header(file) or _HEADLESS
+            epoch = header.epoch + self._epoch_ending
             is_in_step = cursor.epoch != "" and cursor.prunes == header.prunes
-            if cursor.epoch not in ("", header.epoch):
+            if cursor.epoch not in ("", epoch):
                 raise Diverged
             if is_in_step and _check(file, cursor.offset) != cursor.check:
                 raise Diverged
@@ -143,7 +173,7 @@ class History:
                         end += len(line)
                         yield line
 
-            events: Iterable[Event] = self._events(whole_lines(), cursor.event * is_in_step)
+            events: Iterable[Event] = self._events(whole_lines(), cursor.event if is_in_step else 0)
             if not is_in_step:
                 events = heapq.merge(events, *self._archived(cursor.event), key=lambda e: e.id)
             last, batch = cursor.event, []
@@ -155,44 +185,39 @@ class History:
                         yield batch, None
                         batch = []
             last = max(last, header.used)
-            yield batch, Cursor(header.epoch, header.prunes, end, last, _check(file, end))
+            yield batch, Cursor(epoch, header.prunes, end, last, _check(file, end))
 
-    def compact(
-        self,
-        cursor: Cursor,
-        *,
-        archive: Collection[int] = (),
-        erase: Callable[[Event], Event | None] | None = None,
-    ) -> None:
-        """The one rewrite: move these events to the archive, or pass every one through `erase`."""
-        import gzip
+    def archive(self, chosen: Collection[int], last_id: int) -> None:
+        """Move these events to a new archive."""
+        with open(self._path, "rb") as file:
+            old = read_header(file) or _HEADLESS
+        header = Header(VERSION, old.epoch, old.prunes + 1, last_id)
+        os.makedirs(self._home.archive, mode=0o700, exist_ok=True)
+        system.sync_folder(self._home.path)
+        name = f"{min(chosen)}-{max(chosen)}-{header.prunes}.jsonl.gz"
+        leaving = (self._codec.encode(event) for event in self.current() if event.id in chosen)
+        write_archive(os.path.join(self._home.archive, name), header, leaving)
+        self._replace(header, (event for event in self.current() if event.id not in chosen))
 
-        def pack(path: str, events: Iterable[Event]) -> None:
-            with drafting(path) as draft, gzip.GzipFile("", "wb", 1, draft) as packed:
-                packed.write(_header_line(header))
-                packed.writelines(map(_encode, events))
+    def rewrite(self, change: Callable[[Event], Event | None], last_id: int) -> None:
+        """Change or erase past events, archived ones too. All views have to be rebuilt."""
+        with open(self._path, "rb") as file:
+            old = read_header(file) or _HEADLESS
+        header = Header(VERSION, new_epoch(), old.prunes, last_id)
+        for archive in archives_in(self._home.archive):
+            kept = filter(None, map(change, self._unpack(archive.path)))
+            write_archive(archive.path, header, map(self._codec.encode, kept))
+        self._replace(header, filter(None, map(change, self.current())))
 
-        def kept(events: Iterable[Event]) -> Iterable[Event]:
-            return filter(None, map(erase, events)) if erase else events
-
-        epoch = os.urandom(8).hex() if erase else cursor.epoch
-        header = Header(VERSION, epoch, cursor.prunes + 1, cursor.event)
-        for _, _, path in self._archives() if erase else ():
-            pack(path, kept(self._unpack(path)))
-        if archive:
-            os.makedirs(self._home.archive, mode=0o700, exist_ok=True)
-            system.sync_folder(self._home.path)
-            name = f"{min(archive)}-{max(archive)}-{header.prunes}.jsonl.gz"
-            leaving = (event for event in self.current() if event.id in archive)
-            pack(os.path.join(self._home.archive, name), leaving)
+    def _replace(self, header: Header, events: Iterable[Event]) -> None:
         with drafting(self._path) as draft:
-            draft.write(_header_line(header))
-            draft.writelines(_encode(e) for e in kept(self.current()) if e.id not in archive)
+            draft.write(header.line())
+            draft.writelines(map(self._codec.encode, events))
 
     def _events(self, lines: Iterable[bytes], last: int = 0) -> Iterator[Event]:
         damaged = []
         for line in lines:
-            if (event := _decode(line)) and event.id > last:
+            if (event := self._codec.decode(line)) and event.id > last:
                 last = event.id
                 yield event
             elif line.strip():
@@ -210,57 +235,28 @@ class History:
         with open(path, "ab", opener=system.open_private) as file:
             file.writelines(line for line in lines if line.removesuffix(b"\n") not in known)
 
-    def _read_header(self, file: IO[bytes]) -> Header:
-        """Leaves the file at its first event."""
-        line = file.readline(4096)
-        raw: Any = None
-        with contextlib.suppress(ValueError, RecursionError):
-            raw = json.loads(line)
-            if (
-                isinstance(raw, dict)
-                and type(raw.get("version")) is int
-                and raw["version"] > VERSION
-            ):
-                raise NewerFormat(file.name, raw["version"])
-            return msgspec.convert(raw, Header)
-        file.seek(0)  # The header is damaged, and is reported like any other line.
-        return Header(VERSION, "headless")
-
-    def _archives(self) -> list[tuple[int, int, str]]:
-        """The first event, the last event and the path of each."""
-        folder = self._home.archive
-        names = os.listdir(folder) if os.path.isdir(folder) else []
-        found = (re.fullmatch(r"(\d+)-(\d+)-\d+\.jsonl\.gz", name) for name in names)
-        return sorted((int(n[1]), int(n[2]), os.path.join(folder, n[0])) for n in found if n)
-
     def _archived(self, after: int) -> list[Iterator[Event]]:
         """Streams in the order of ids. Archives that do not overlap share one, to keep few open."""
-        lanes: list[list[tuple[int, str]]] = []
-        for first, last, path in self._archives():
-            if last > after:
-                if not lanes or lanes[-1][-1][0] >= first:
+        lanes: list[list[Archive]] = []
+        for archive in archives_in(self._home.archive):
+            if archive.last > after:
+                if not lanes or lanes[-1][-1].last >= archive.first:
                     lanes.append([])
-                lanes[-1].append((last, path))
-        return [(event for _, path in lane for event in self._unpack(path)) for lane in lanes]
+                lanes[-1].append(archive)
+        return [(event for one in lane for event in self._unpack(one.path)) for lane in lanes]
 
     def _unpack(self, path: str) -> Iterator[Event]:
-        import gzip
-
         try:
             with gzip.open(path, "rb") as file:
-                self._read_header(file)  # type: ignore[arg-type]
+                if not file.peek(1):
+                    raise EOFError
+                read_header(cast(IO[bytes], file))
                 yield from self._events(file)
         except (EOFError, gzip.BadGzipFile, zlib.error):
-            import shutil
-
             shutil.copy(path, path + ".damaged")
-            self._warn(
+            self.tell_of_loss(
                 f"{shorten(path)} is damaged, so it was read in part. Restore it from a backup."
             )
-
-
-def _header_line(header: Header) -> bytes:
-    return _encoder.encode(header) + b"\n"
 
 
 def _check(file: IO[bytes], offset: int) -> int:

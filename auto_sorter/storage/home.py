@@ -2,7 +2,9 @@
 
 import contextlib
 import functools
+import glob
 import os
+import zlib
 from collections.abc import Iterator
 from typing import IO
 
@@ -26,7 +28,10 @@ class Home:
         self.snapshot = self.file("snapshot")
         self.revisions = self.file("revisions")
         self.running = self.file("running")  # What the daemon and the terminals tell each other.
+        self.waiting = os.path.join(self.running, "inboxes.json")  # When the daemon last looked.
         self.log = self.file("daemon.log")
+        self.key_file = self.file("key")
+        self.scrub_due = self.file("scrub")  # Exists while erased text may be left in other files.
         self.lock = Lock(self.file("lock"))
 
     def __fspath__(self) -> str:
@@ -38,14 +43,23 @@ class Home:
     @functools.cached_property
     def key(self) -> bytes:
         """The random key of the hashes that stand for the words of documents. Made on first use."""
-        path = self.file("key")
-        if not os.path.exists(path):
+        if not (key := self.stored_key()):
             self.prepare()
             with self.lock:
-                if not os.path.exists(path):
-                    with drafting(path) as draft:
-                        draft.write(os.urandom(_KEY_BYTES))
-        return read_bytes(path)
+                if not (key := self.stored_key()):
+                    key = os.urandom(_KEY_BYTES)
+                    with drafting(self.key_file) as draft:
+                        draft.write(_with_checksum(key))
+        return key
+
+    def stored_key(self) -> bytes:
+        """Empty if the file is missing or damaged."""
+        try:
+            data = read_bytes(self.key_file)
+        except FileNotFoundError:
+            return b""
+        key = data[:_KEY_BYTES]
+        return key if len(key) == _KEY_BYTES and data == _with_checksum(key) else b""
 
     def prepare(self) -> None:
         """Make the folders, for their owner alone."""
@@ -71,6 +85,29 @@ class Home:
                 for name in os.listdir(folder):
                     if name.endswith(_UNFINISHED):
                         os.unlink(os.path.join(folder, name))
+
+    def demand_scrub(self) -> None:
+        with drafting(self.scrub_due):
+            pass
+
+    def discard_snapshot(self) -> None:
+        """All but the database, which other processes may have open."""
+        for name in os.listdir(self.snapshot):
+            if not name.startswith("database.sqlite"):
+                with contextlib.suppress(PermissionError):  # Windows, while a process maps it.
+                    os.unlink(os.path.join(self.snapshot, name))
+
+    def discard_notes(self) -> None:
+        """Logs and the like: they name files, and nothing depends on them."""
+        for pattern in ("daemon.log.*", "*.damaged", "archive/*.damaged", "running/inboxes.json"):
+            for name in glob.glob(pattern, root_dir=self.path):
+                os.unlink(self.file(name))
+        with contextlib.suppress(FileNotFoundError):
+            os.truncate(self.log, 0)  # The daemon has it open.
+
+
+def _with_checksum(key: bytes) -> bytes:
+    return key + zlib.crc32(key).to_bytes(4)
 
 
 def _default_folder() -> str:

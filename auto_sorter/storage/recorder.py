@@ -5,6 +5,9 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
+from auto_sorter.files.paths import shorten
 from auto_sorter.storage import events
 from auto_sorter.storage.cursor import Cursor
 from auto_sorter.storage.database import updates
@@ -39,8 +42,28 @@ class Recorder:
         self._database_stamp: tuple[int, ...] | None = None
         self._learned_stamp: tuple[int, ...] | None = None
 
+    def ensure_key(self) -> None:
+        """Make the key if there is none. Lessons sealed with a lost one have to be read again."""
+        if self.home.stored_key():
+            return
+        with self.home.lock:
+            if self.home.stored_key():
+                return
+            if self.history.stamp():
+                self.catch_up()
+            if self.last_event():
+                self.history.tell_of_loss(
+                    f"{shorten(self.home.key_file)} was missing or damaged, so what was learned"
+                    " from the words in files is void. `auto-sorter learn` reads them again."
+                )
+                self.history.rewrite(_outdated, self.last_event())
+            self.home.key  # noqa: B018  (It is made on first use.)
+
     def refresh(self) -> None:
         """Catch up, unless that means waiting for a move in another process."""
+        if self.database.is_damaged:
+            self.database.reopen()
+            self._database_stamp = None
         if self.history.stamp() != self._database_stamp:
             is_blank = not self.database.cursor().epoch
             with self.home.lock.attempt(float("inf") if is_blank else 0.0) as is_ours:
@@ -51,7 +74,8 @@ class Recorder:
         """Enter new events in the database. The caller holds the lock."""
         if self.history.stamp() == self._database_stamp:
             return
-        self.history.repair()
+        known = self.database.cursor()
+        self.history.repair(known)
         self._database_stamp, stamp = None, self.history.stamp()
         with self.database.explained(), self.database.db:
             try:
@@ -59,7 +83,18 @@ class Recorder:
             except Diverged:
                 self.database.clear()
                 self._enter_new_events()
+                self._notice_loss(known.event)
         self._database_stamp = stamp
+
+    def _notice_loss(self, last_known: int) -> None:
+        cursor = self.database.cursor()
+        if cursor.event < last_known:
+            self.history.tell_of_loss(
+                f"{shorten(self.home.history)} has lost its last {last_known - cursor.event:,}"
+                " events, with their lessons and moves. Restore it from a backup if you can."
+            )
+            # Revisions of rules.json refer to those ids, so they are not given out again.
+            updates.enter(self.database, [], cursor._replace(event=last_known))
 
     def _enter_new_events(self) -> None:
         known = self.database.cursor()
@@ -129,3 +164,7 @@ class Recorder:
                 if is_ours and learned.cursor.epoch == self.database.cursor().epoch:
                     os.makedirs(self.home.snapshot, mode=0o700, exist_ok=True)
                     learned.save(self.home)
+
+
+def _outdated(event: events.Event) -> events.Event:
+    return replace(event, version=0) if isinstance(event, events.Lesson) else event

@@ -1,6 +1,7 @@
 """Everything in the home, kept in step with the history and with other processes."""
 
 import contextlib
+import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,9 @@ from auto_sorter.rules.settings import Settings
 from auto_sorter.storage import events
 from auto_sorter.storage.home import Home
 from auto_sorter.storage.learned_lines import LearnedLines
+from auto_sorter.storage.migration import upgrade
 from auto_sorter.storage.recorder import Progress, Recorder
+from auto_sorter.storage.restoring import follow_restore
 from auto_sorter.storage.rules_file import RulesFile
 
 if TYPE_CHECKING:
@@ -33,10 +36,14 @@ class Store:
         self.clock = clock
         self.warn = warn
         home.prepare()
+        upgrade(home, warn, progress)
         self.recorder = Recorder(home, clock, warn, progress)
+        self.recorder.ensure_key()
+        follow_restore(self.recorder)
         self.history = self.recorder.history
         self.database = self.recorder.database
         self._learned_lines = LearnedLines(self.recorder)
+        self._is_scrub_due = os.path.exists(home.scrub_due)
         self.rules_file = RulesFile(home, self._learned_lines)
 
     @property
@@ -47,6 +54,8 @@ class Store:
         """Take in what others have changed. It does not wait for a move in another process."""
         self.recorder.refresh()
         self.rules_file.refresh()
+        if self._is_scrub_due and self.rules_file.problem is None:
+            self._scrub()
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -77,6 +86,28 @@ class Store:
                 except OSError as error:
                     attempt = f"Cannot update {shorten(self.home.rules)}"
                     self.warn(str(SorterError.from_os(attempt, error)))
+
+    def erase(self, change: Callable[[events.Event], events.Event | None]) -> None:
+        """Rewrite the history, and leave nothing of what it loses elsewhere in the home."""
+        with self.locked():
+            self.publish()
+            self.rest()
+            # These go first, so that no kill can leave them holding what the history has lost.
+            self.home.discard_snapshot()
+            self.home.discard_notes()
+            self.home.demand_scrub()
+            self.history.rewrite(change, self.last_event())
+            self._scrub()
+
+    def _scrub(self) -> None:
+        """Clear erased text from the database, rules.json and its revisions."""
+        self._is_scrub_due = False
+        with self.locked():
+            if self.rules_file.problem is None and os.path.exists(self.home.scrub_due):
+                self.database.scrub()
+                self._learned_lines.publish(self.rules_file)
+                self.rules_file.drop_old_revisions(keep=1)
+                os.unlink(self.home.scrub_due)
 
     def rest(self) -> None:
         self.recorder.rest()
