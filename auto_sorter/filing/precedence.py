@@ -86,20 +86,23 @@ def ranked(
 
 
 def _outranks(hint: Option, guess: "Guess") -> bool:
-    """An empty folder says nothing against a hint for a folder inside it."""
+    """A folder that holds nothing like the file says nothing against a hint for one inside it."""
     is_inside = hint.place != guess.folder and is_within(hint.place, guess.folder)
-    return hint.probability > guess.probability or (is_inside and not guess.examples)
+    is_specific = any(rule.condition.type not in ("extension", "kind") for rule in hint.rules)
+    is_unlike = not guess.examples or (is_specific and not guess.is_familiar)
+    return hint.probability > guess.probability or (is_inside and is_unlike)
 
 
 def _by_folder(matches: Sequence[Match]) -> list[Option]:
-    """Rules for one folder make one option. One with no destination joins the others."""
+    """Rules for one folder make one option. One with no destination joins its equals."""
     options: dict[str, Option] = {}
     if len(matches) > 1:
         matches = sorted(matches, key=lambda m: (m.rule.destination is None, -m.rule.priority))
     for match in matches:
         option = _option(match)
-        if match.rule.destination is None and options:
-            for other in options.values():
+        joined = [o for o in options.values() if o.rules[0].priority <= match.rule.priority]
+        if match.rule.destination is None and joined:
+            for other in joined:
                 _absorb(other, option)
         else:
             _merge(options, option)
@@ -109,7 +112,7 @@ def _by_folder(matches: Sequence[Match]) -> list[Option]:
 def _option(match: Match) -> Option:
     rule = match.rule
     if rule.source == "starter":
-        reason = f"starter rule: {rule.raw.get('note') or rule.text}"
+        reason = f"starter rule: {rule.condition.type} {rule.condition.pattern}"
     else:
         reason = f"{'always' if rule.mode == 'always' else 'your rule'}: {rule.text}"
     reasons = [reason, match.remark] if match.remark else [reason]

@@ -11,16 +11,19 @@ from auto_sorter.files.trash import trash_folder
 from auto_sorter.filing.precedence import Match
 from auto_sorter.filing.reading import FileReader
 from auto_sorter.filing.steps.step import Step
-from auto_sorter.rules.conditions import Reads
-from auto_sorter.rules.file_view import FileView, Undecided
+from auto_sorter.rules import leftovers
+from auto_sorter.rules.file_view import FileView, Reads, Textless, Undecided
 from auto_sorter.rules.quantities import DAY_SECONDS
 from auto_sorter.rules.rule import Rule
+from auto_sorter.rules.templates import Destination
+from auto_sorter.senses.facts import FILE_TIME
 from auto_sorter.senses.names import fold
 from auto_sorter.storage import approvals
 from auto_sorter.storage.database.rules import last_confirmed
 from auto_sorter.storage.store import Store
 
 STARTER_HALF_LIFE_DAYS = 365
+_UNCHECKED = "a rule could not be checked"
 
 
 @dataclass(slots=True)
@@ -29,10 +32,19 @@ class RuleOutcome:
     notes: list[str] = field(default_factory=list)  # What could not be checked or done, and why.
     doubt: str = ""  # If set, why nothing but the user's answer may file it.
     never: list[str] = field(default_factory=list)  # Folded paths.
+    perhaps_never: list[str] = field(default_factory=list)  # Of never rules that went unchecked.
 
     def forbids(self, folder: str) -> bool:
         """Whether a `never` rule covers the folder."""
-        return any(is_within(fold(folder), top) for top in self.never)
+        return _covers(self.never, folder)
+
+    def doubt_about(self, folder: str) -> str:
+        """Why only the user's answer may put the file there; empty if nothing stands against it."""
+        return self.doubt or (_UNCHECKED if _covers(self.perhaps_never, folder) else "")
+
+
+def _covers(tops: list[str], folder: str) -> bool:
+    return any(is_within(fold(folder), top) for top in tops)
 
 
 def faded_confidence(rule: Rule, store: Store) -> float:
@@ -52,67 +64,142 @@ class RuleMatcher:
         self._reader = reader
         self._document = store.rules_file.document
         self._root = store.settings.root
+        self._may_read = any(rule.may_read for rule in self._document.rules)
         self._canonical = functools.cache(canonical)
         self._is_allowed = functools.cache(lambda rule: approvals.is_allowed(store.home, rule))
         self.faded = functools.cache(lambda rule: faded_confidence(rule, store))
 
-    def apply(self, files: Sequence[FileView]) -> list[RuleOutcome]:
-        """Takes up to FILES_REMEMBERED files, and reads only those that some rule needs to."""
+    def apply(self, files: Sequence[FileView], *, thorough: bool = True) -> list[RuleOutcome]:
+        """Takes up to FILES_REMEMBERED files, and reads only those that some rule needs to.
+
+        Unless `thorough`, a file that an `always` rule settles is not read for mere suggestions.
+        """
         candidates = self._document.index.candidates(files)
-        self._read_ahead(files, candidates)
-        return [self._outcome(*pair) for pair in zip(files, candidates, strict=True)]
+        if self._may_read:
+            if not thorough:
+                candidates = list(map(_without_costly_suggestions, files, candidates))
+            self._read_ahead(files, candidates)
+        return list(map(self._outcome, files, candidates))
 
     def _read_ahead(self, files: Sequence[FileView], candidates: list[list[Rule]]) -> None:
         wanted: dict[Reads, dict[Item, None]] = {Reads.OPENING: {}, Reads.WHOLE: {}}
         for file, rules in zip(files, candidates, strict=True):
             for rule in rules:
-                if rule.may_read and (reads := rule.reads(file)) and _may_hold(rule, file):
+                if not rule.may_read or not (reads := rule.reads(file)):
+                    continue
+                if file.item not in wanted[reads] and _by_name(rule, file) is not False:
                     wanted[reads][file.item] = None
         for reads, items in wanted.items():
             self._reader.read_ahead(list(items), deep=reads == Reads.WHOLE)
 
     def _outcome(self, file: FileView, rules: list[Rule]) -> RuleOutcome:
-        outcome = RuleOutcome()
+        outcome, unchecked, routine = RuleOutcome(), list[Rule](), list[Rule]()
+        if self._document.leftover_rules and leftovers.is_leftover(file.item):
+            naming = [rule for rule in rules if rule.mode == "never" or leftovers.names(rule, file)]
+            rules = naming if any(rule.mode != "never" for rule in naming) else rules
         for rule in rules:
             file.captures.clear()
             try:
                 if rule.condition.holds(file):
                     self._add(outcome, rule, file)
             except Undecided as reason:
-                outcome.notes.append(f"could not check {rule.text}: {reason}")
-                if rule.mode != "suggest":
-                    outcome.doubt = "a rule could not be checked"
-        if outcome.never:
-            outcome.matches = [m for m in outcome.matches if not outcome.forbids(m.place)]
+                is_routine = isinstance(reason, Textless)
+                if rule.source != "starter" and not (is_routine and rule.mode == "suggest"):
+                    outcome.notes.append(f"could not check {rule.text}: {reason}")
+                if rule.mode == "never":
+                    outcome.perhaps_never.append(fold(self._top(rule)))
+                elif rule.mode == "always":
+                    (routine if is_routine else unchecked).append(rule)
+        if outcome.never or outcome.perhaps_never:
+            self._heed_never(outcome)
+        # One rule on contents must not make a question of every photo, unless it is to be trashed.
+        if routine and any(match.rule.is_trash for match in outcome.matches):
+            unchecked += routine
+        if unchecked and not _all_outranked(unchecked, outcome.matches):
+            outcome.doubt = _UNCHECKED
+        if not self._document.is_complete:
+            outcome.doubt = "an included file of rules cannot be read"
         return outcome
 
     def _add(self, outcome: RuleOutcome, rule: Rule, file: FileView) -> None:
-        item, place = file.item, self._place(rule, file)
+        match = self._match(rule, file)
+        twin = file.with_other_date() if rule.is_dated else None
+        other = self._match(rule, twin) if twin else match
         if rule.mode == "never":
-            outcome.never.append(fold(place))
+            outcome.never += {fold(match.place), fold(other.place)}
             return
-        if item.is_folder and is_within(place, item.path):
+        if file.item.is_folder and is_within(match.place, file.item.path):
             return
-        steps = [Step(step.kind, step.argument.render(file, self._root)) for step in rule.steps]
+        outcome.matches.append(match)
+        if twin and other[:4] != match[:4]:
+            outcome.notes.append(f"its date is {file.date} or {twin.date}")
+            if other.place != match.place:
+                outcome.matches.append(other)
+            if not rule.is_hint:
+                outcome.doubt = "its day and month cannot be told apart"
         if rule.runs_program and not self._is_allowed(rule):
-            steps = [step for step in steps if step.kind != "run"]
             outcome.notes.append(
                 f"the rule for {rule.text} runs no program until `auto-sorter rules allow`"
             )
             outcome.doubt = "a rule waits for `auto-sorter rules allow`"
-        name = rule.rename.render(file) if rule.rename else item.name
-        outcome.matches.append(Match(rule, place, name, steps))
 
-    def _place(self, rule: Rule, file: FileView) -> str:
+    def _match(self, rule: Rule, file: FileView) -> Match:
         if rule.destination is None:
-            return os.path.dirname(file.item.path)
-        if rule.is_trash:
+            place = os.path.dirname(file.item.path)
+        elif rule.is_trash:
+            place = trash_folder(self._home.path)
+        else:
+            place = self._canonical(rule.destination.render(file, self._root))
+        name = rule.rename.render(file) if rule.rename else file.item.name
+        remark = ""
+        if rule.is_dated and file.date_fact.where == FILE_TIME:
+            remark = f"dated by {FILE_TIME}"
+        return Match(rule, place, name, self._steps(rule, file) if rule.steps else (), remark)
+
+    def _steps(self, rule: Rule, file: FileView) -> list[Step]:
+        steps = []
+        for kind, argument, _ in rule.steps:
+            if kind != "run" or self._is_allowed(rule):
+                text = argument.render(file, self._root)
+                is_folder = isinstance(argument, Destination)
+                steps.append(Step(kind, self._canonical(text) if is_folder else text))
+        return steps
+
+    def _top(self, rule: Rule) -> str:
+        """The folder that holds every place that the rule could name."""
+        if rule.destination is None or rule.is_trash:
             return trash_folder(self._home.path)
-        return self._canonical(rule.destination.render(file, self._root))
+        return self._canonical(rule.destination.fixed(self._root))
+
+    def _heed_never(self, outcome: RuleOutcome) -> None:
+        """A copy or a link in a forbidden folder gives away as much as a move does."""
+        allowed = []
+        for match in outcome.matches:
+            step_folders = [step.argument for step in match.steps if os.path.isabs(step.argument)]
+            if any(map(outcome.forbids, (match.place, *step_folders))):
+                continue
+            allowed.append(match)
+            for folder in step_folders:
+                outcome.doubt = outcome.doubt_about(folder)
+            if match.rule.mode == "always":
+                outcome.doubt = outcome.doubt_about(match.place)
+        outcome.matches = allowed
 
 
-def _may_hold(rule: Rule, file: FileView) -> bool:
+def _all_outranked(unchecked: list[Rule], matches: list[Match]) -> bool:
+    highest = max(rule.priority for rule in unchecked)
+    return any(match.rule.mode == "always" and match.rule.priority > highest for match in matches)
+
+
+def _without_costly_suggestions(file: FileView, rules: list[Rule]) -> list[Rule]:
+    if not any(rule.mode == "always" and _by_name(rule, file) for rule in rules):
+        return rules
+    return [rule for rule in rules if rule.mode != "suggest" or not rule.may_read]
+
+
+def _by_name(rule: Rule, file: FileView) -> bool | None:
+    """Whether the rule matches; None if the file would have to be read."""
     try:
         return rule.condition.holds(file, Reads.NAME)
     except Undecided:
-        return True
+        return None

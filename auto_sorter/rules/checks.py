@@ -1,107 +1,153 @@
-"""Rules that can never win. It finds the plain cases, and raises no false alarm."""
+"""Rules that can never fire, or never win. It finds the plain cases, and raises no false alarm."""
 
+import itertools
+import os
+import re
 from collections.abc import Iterator, Sequence
 
+from auto_sorter.files.paths import is_within
+from auto_sorter.rules import quantities
 from auto_sorter.rules.condition import Condition
+from auto_sorter.rules.conditions.contents import listed_doctypes
+from auto_sorter.rules.conditions.names import listed_kinds
+from auto_sorter.rules.conditions.places import named_folder
+from auto_sorter.rules.conditions.sizes import size_limits
+from auto_sorter.rules.conditions.times import age_limits
+from auto_sorter.rules.outranking import covers, outranked
 from auto_sorter.rules.rule import Rule
+from auto_sorter.rules.settings import Settings
+from auto_sorter.rules.steps import Command
+from auto_sorter.senses.kinds import kind_of
 from auto_sorter.senses.names import fold
 
-_LONGEST_KEYWORD = 64
+_SCRIPT_OPTIONS = ("-c", "-lc", "-ec", "-e", "/c", "-command")
+_INTERPRETER = r"((ba|da|z|k|fi)?sh|cmd|powershell|pwsh|python[\d.]*|perl|ruby|node|osascript)"
 
 
-def _implies(narrow: Condition, wide: Condition) -> bool:
-    """Whether one test passing means that the other does, `and` and `unless` aside."""
-    if wide.type == "keyword" and narrow.type in ("keyword", "name") and narrow.test.needles:
-        return all(any(part in word for part in wide.test.needles) for word in narrow.test.needles)
-    if narrow.type == wide.type == "extension":
-        return all(ending.endswith(wide.test.needles) for ending in narrow.test.needles)
-    return (wide.type, wide.pattern) == ("name", "*") or _identity(narrow) == _identity(wide)
-
-
-def _identity(condition: Condition) -> tuple[str, str]:
-    return condition.type, condition.pattern if "regex" in condition.type else fold(
-        condition.pattern
-    )
-
-
-def _covers(wide: Condition, narrow: Condition) -> bool:
-    """Whether every file that passes `narrow` passes `wide`."""
-    given = list(narrow.necessary_parts())
-    exceptions = {str(part) for known in given for part in known.excluded}
-    return all(
-        any(_implies(known, needed) for known in given)
-        and exceptions.issuperset(map(str, needed.excluded))
-        for needed in wide.necessary_parts()
-    )
-
-
-def _contradicts_itself(rule: Rule) -> bool:
-    required = list(rule.condition.necessary_parts())
-    plain = Condition(*rule.condition[:3], (), [Condition(*part[:3]) for part in required])
-    endings = [part.test.needles for part in required if part.type == "extension"]
-    return any(_covers(part, plain) for known in required for part in known.excluded) or any(
-        not any(a.endswith(b) or b.endswith(a) for a in first for b in second)
-        for first in endings
-        for second in endings
-    )
-
-
-def _standing(rule: Rule, number: int) -> tuple[int, float, tuple[int, int], int]:
-    return (
-        2 if rule.mode == "always" else int(not rule.is_hint),
-        rule.confidence,
-        rule.precision,
-        -number,
-    )
-
-
-def _keys(condition: Condition, *, as_wide: bool) -> list[tuple[str, str]]:
-    """A wide test has a key in common with each narrow test that implies it."""
-    needles = condition.test.needles
-    if as_wide:
-        is_literal = condition.type in ("keyword", "extension")
-        return [("", needle) for needle in needles] if is_literal else [_identity(condition)]
-    word = needles[0][:_LONGEST_KEYWORD] if needles else ""
-    pieces = [("", word[a:b]) for b in range(len(word) + 1) for a in range(b)]
-    return [*pieces, _identity(condition), ("name", "*")]
-
-
-def never_winning(rules: Sequence[Rule]) -> Iterator[tuple[Rule, str]]:
-    """Each of the user's rules that cannot come first, with the reason and the remedy."""
-    by_key: dict[tuple[str, str], list[int]] = {}
-    for number, rule in enumerate(rules):
-        rarest = min(
-            rule.condition.necessary_parts(), key=lambda p: p.type in ("extension", "kind")
-        )
-        for key in _keys(rarest, as_wide=True):
-            by_key.setdefault(key, []).append(number)
-    for number, rule in enumerate(rules):
+def warnings(rules: Sequence[Rule], settings: Settings) -> Iterator[tuple[Rule, str]]:
+    """What is amiss with each of the user's rules, with the remedy."""
+    beaten = dict(outranked(rules))
+    for rule in rules:
         if rule.source:
             continue
-        if _contradicts_itself(rule):
-            yield rule, "its conditions contradict each other; remove one"
-        elif rule.mode != "never":
-            keys = (k for p in rule.condition.necessary_parts() for k in _keys(p, as_wide=False))
-            rivals = sorted({other for key in keys for other in by_key.get(key, ())} - {number})
-            reasons = (_why_beaten(rule, number, rules[other], other) for other in rivals)
-            if reason := next(filter(None, reasons), None):
-                yield rule, reason
+        parts = list(rule.condition.necessary_parts())
+        if _contradicts_itself(rule, parts):
+            yield rule, "can never fire: its conditions contradict each other; remove one"
+        elif reason := _why_no_file_comes(parts, settings):
+            yield rule, f"can never fire: {reason}"
+        elif rule in beaten:
+            yield rule, f"can never win: {beaten[rule]}"
+        if caution := script_caution(rule):
+            yield rule, caution
 
 
-def _why_beaten(rule: Rule, number: int, rival: Rule, rival_number: int) -> str | None:
-    is_same_place = fold(rival.raw["destination"]) == fold(rule.raw["destination"])
-    if (
-        rival.source
-        or is_same_place != (rival.mode == "never")
-        or not _covers(rival.condition, rule.condition)
-    ):
-        return None
-    if rival.mode == "never":
-        return f"the never rule for {rival.text} rules its folder out; remove one of them"
-    if rival.mode == rule.mode == "always":
-        return (
-            f'the always rule for {rival.text} disagrees, so it will ask; give that one an "unless"'
-        )
-    if _standing(rival, rival_number) > _standing(rule, number):
-        return f'the rule for {rival.text} always outranks it; give that one an "unless"'
-    return None
+def script_caution(rule: Rule) -> str:
+    """Whoever names a download could write the script's next command."""
+    for step in rule.steps:
+        if isinstance(step.argument, Command):
+            program, *words = step.argument.words
+            name = os.path.basename(program).lower().removesuffix(".exe")
+            pairs = itertools.pairwise(words)
+            scripts = [script for option, script in pairs if option.lower() in _SCRIPT_OPTIONS]
+            has_value = any(re.search(r"(?<!\{)\{\w", script) for script in scripts)
+            if has_value and re.fullmatch(_INTERPRETER, name):
+                return (
+                    "puts a placeholder into a script, where a file's name could run as a command;"
+                    ' pass it as an argument, like ["sh", "-c", "lp \\"$1\\"", "sh", "{path}"]'
+                )
+    return ""
+
+
+def _contradicts_itself(rule: Rule, parts: list[Condition]) -> bool:
+    def patterns(kind: str) -> list[str]:
+        return [part.pattern for part in parts if part.type == kind]
+
+    endings = [part.test.needles for part in parts if part.type == "extension"]
+    kinds = [listed_kinds(pattern) for pattern in patterns("kind")]
+    if patterns("size"):
+        kinds = [listed - {"folder"} for listed in kinds]  # A folder has no size.
+    if kinds and not any("folder" in listed for listed in kinds):
+        kinds += ({str(kind_of(end.rpartition(".")[2])) for end in some} for some in endings)
+    only_folders = any(listed == {"folder"} for listed in kinds)
+    return (
+        _excludes_what_it_requires(rule, parts)
+        or any(_share_no_ending(first, second) for first in endings for second in endings)
+        or _share_nothing(kinds)
+        or _share_nothing([listed_doctypes(pattern) for pattern in patterns("doctype")])
+        or _share_nothing([quantities.weekdays(pattern) for pattern in patterns("weekday")])
+        or _share_nothing([quantities.minutes_of_day(pattern) for pattern in patterns("time")])
+        or _is_impossible([size_limits(pattern) for pattern in patterns("size")])
+        or _is_impossible([age_limits(pattern) for pattern in patterns("age")])
+        or _is_impossible([age_limits(pattern) for pattern in patterns("arrived")])
+        or (only_folders and any(part.test.reads for part in parts))
+    )
+
+
+def _excludes_what_it_requires(rule: Rule, parts: list[Condition]) -> bool:
+    if not parts:
+        return False
+    required = Condition(*parts[0][:3], required=[Condition(*part[:3]) for part in parts])
+    return any(covers(no, required) for part in (rule.condition, *parts) for no in part.excluded)
+
+
+def _share_no_ending(first: Sequence[str], second: Sequence[str]) -> bool:
+    return not any(a.endswith(b) or b.endswith(a) for a in first for b in second)
+
+
+def _share_nothing(sets: Sequence[set[str]] | Sequence[set[int]]) -> bool:
+    return bool(sets) and not sets[0].intersection(*sets[1:])
+
+
+def _is_impossible(groups: list[list[quantities.Limit]]) -> bool:
+    limits = [limit for group in groups for limit in group]
+    near_limits = (limit.amount + step for limit in limits for step in (-0.5, 0, 0.5))
+    return bool(limits) and not any(v >= 0 and quantities.fits(v, limits) for v in near_limits)
+
+
+def _why_no_file_comes(parts: list[Condition], settings: Settings) -> str:
+    for part in parts:
+        if part.type in ("folder", "parent") and not _is_watched(part, settings):
+            return (
+                f'{part.pattern} is not watched; add it to the setting "watch", or sort it with'
+                " `auto-sorter sort FOLDER`"
+            )
+        if part.type in ("keyword", "name") and all("/" in text for text in _texts(part)):
+            return 'no name holds a slash; for where a file lies, use the type "folder"'
+        if names := _sample_names(part):
+            if all(map(_is_passed_over, names)):
+                return "hidden and system files are never sorted; remove the rule"
+            if all(map(settings.ignore.match, names)):
+                return 'the setting "ignore" passes over such files; remove one of the two'
+    return ""
+
+
+def _is_passed_over(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in ("thumbs.db", "desktop.ini")
+
+
+def _texts(part: Condition) -> tuple[str, ...]:
+    return (part.pattern,) if part.type == "name" else part.test.needles
+
+
+def _sample_names(part: Condition) -> list[str]:
+    """Names that match and have nothing else in common."""
+    if part.type == "extension":
+        return [stem + ending for stem in ("a", "7 z") for ending in part.test.needles]
+    if part.type == "name" and "[" not in part.pattern:
+        return [
+            part.pattern.replace("*", run).replace("?", run[0]).replace("#", digits)
+            for run, digits in (("a", "1"), ("7 z.q", "90"))
+        ]
+    return []
+
+
+def _is_watched(part: Condition, settings: Settings) -> bool:
+    folder = named_folder(part.pattern)
+    if not os.path.isabs(folder):
+        return True
+    return any(
+        folder == fold(watched.path)
+        or (part.type == "folder" and is_within(fold(watched.path), folder))
+        or (watched.recursive and is_within(folder, fold(watched.path)))
+        for watched in settings.watch
+    )

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from auto_sorter.rules.conditions import Reads, Test
-from auto_sorter.rules.file_view import FileView, Undecided
+from auto_sorter.rules.conditions.base import Test
+from auto_sorter.rules.file_view import FileView, Reads, Undecided
 
 
 class Condition(NamedTuple):
@@ -19,18 +19,13 @@ class Condition(NamedTuple):
 
     def holds(self, file: FileView, reading: Reads = Reads.WHOLE) -> bool:
         """Raises Undecided if the result hangs on a test that failed or reads more than allowed."""
-        if self.test.reads == Reads.NAME and not (
-            self.required or self.excluded or self.alternatives
-        ):
-            return self.test.holds(file)
-        # No file is opened for a condition that its name rules out.
-        for allowed in (Reads.NAME, reading):
-            try:
-                return self._holds_within(file, allowed)
-            except Undecided:
-                if allowed == reading:
-                    raise
-        raise AssertionError("the last round returns or raises")
+        try:
+            # No file is opened for a condition that its name settles.
+            return self._holds_within(file, Reads.NAME)
+        except Undecided:
+            if reading == Reads.NAME:
+                raise
+        return self._holds_within(file, reading)
 
     def _holds_within(self, file: FileView, reading: Reads) -> bool:
         doubt = None

@@ -2,28 +2,38 @@
 
 import functools
 import json
+from collections.abc import Sequence
 from typing import Any
 
-from auto_sorter.rules import jsontext
+from auto_sorter.errors import SorterError
+from auto_sorter.files.item import Item
+from auto_sorter.rules import jsontext, leftovers
 from auto_sorter.rules.jsontext import BrokenFile, Mistake, unknown
 from auto_sorter.rules.matching import RuleIndex
 from auto_sorter.rules.parsing import BadRule, parse_rule
 from auto_sorter.rules.rule import Raw, Rule, source_of
 from auto_sorter.rules.settings import Settings
+from auto_sorter.rules.sharing import IncludedFile, included_rules
 from auto_sorter.rules.versions import NewerFormat
 
 VERSION = 1
 MAX_RULES = 100_000
 _MAX_MISTAKES = 1000
-KEYS = ("$schema", "version", "revision", "note", "settings", "rules")
+KEYS = ("$schema", "version", "revision", "writer", "note", "settings", "rules")
+_ACTING_SOURCES = ("", "starter")
 
 
 class Document:
-    """A document that is known to be sound."""
+    """A document that is known to be sound, with the files that it includes."""
 
-    def __init__(self, raw: Raw) -> None:
+    def __init__(
+        self, raw: Raw, included: Sequence[IncludedFile] = (), *, is_complete: bool = True
+    ) -> None:
         self.raw = raw
+        self.included = included
+        self.is_complete = is_complete  # False while an included file cannot be read.
         self.revision: int = raw.get("revision") or 0
+        self.writer: str = raw.get("writer") or ""  # The home that counts that revision.
         self.raw_settings: Raw = raw.get("settings") or {}
         self.raw_rules: list[Raw] = raw.get("rules") or []
 
@@ -32,14 +42,38 @@ class Document:
         return Settings(self.raw_settings)
 
     @functools.cached_property
+    def own_rules(self) -> list[Rule]:
+        """Learned lines are not among them: they only show what the learner counts."""
+        try:
+            return [parse_rule(raw) for raw in self.raw_rules if source_of(raw) in _ACTING_SOURCES]
+        except BadRule as bad:  # It was sound on the system that it came from.
+            raise SorterError(f"rules.json: {bad}. Run `auto-sorter rules check`.") from None
+
+    @functools.cached_property
+    def all_rules(self) -> list[Rule]:
+        """Its own and the included ones, whether enabled or not."""
+        rules = list(self.own_rules)
+        for path, raw in included_rules(self.included, self.raw_rules):
+            rules.append(parse_rule(raw))
+            rules[-1].included_from = path
+        return rules
+
+    @functools.cached_property
     def rules(self) -> list[Rule]:
-        """The rules in force. Learned lines only show the tallies, which speak for themselves."""
-        written = (parse_rule(raw) for raw in self.raw_rules if source_of(raw) != "learned")
-        return [rule for rule in written if rule.is_enabled]
+        """The rules in force."""
+        return [rule for rule in self.all_rules if rule.is_enabled]
 
     @functools.cached_property
     def index(self) -> RuleIndex:
         return RuleIndex(self.rules)
+
+    @functools.cached_property
+    def leftover_rules(self) -> list[Rule]:
+        return [rule for rule in self.rules if not rule.source and leftovers.names_any(rule)]
+
+    def wants_leftovers(self, item: Item, now: float) -> bool:
+        """Whether a rule names this broken-off download or empty file, and matches it."""
+        return leftovers.is_leftover(item) and leftovers.is_wanted(item, self.leftover_rules, now)
 
     def folders(self) -> set[str]:
         """The fixed part of every folder in which a rule puts something."""
@@ -77,8 +111,11 @@ def read_sound(data: bytes, path: str) -> Document:
     return Document(jsontext.parse(jsontext.decode(data, path), path)[0])
 
 
-def read(data: bytes, path: str) -> Document:
-    """Raises BrokenFile with every mistake and its line."""
+def read(data: bytes, path: str, *, with_settings: bool = True) -> Document:
+    """Raises BrokenFile with every mistake and its line.
+
+    The settings of another home's file are not used here, so they need not be valid here.
+    """
     text = jsontext.decode(data, path)
     raw, repeats = jsontext.parse(text, path)
     if not isinstance(raw, dict):
@@ -86,7 +123,7 @@ def read(data: bytes, path: str) -> Document:
     if type(raw.get("version")) in (int, float) and raw["version"] > VERSION:
         raise NewerFormat(path, raw["version"])
     document, mistakes = Document(raw), _outline_mistakes(raw)
-    if isinstance(document.raw_settings, dict):
+    if with_settings and isinstance(document.raw_settings, dict):
         mistakes += [mistake.under("settings") for mistake in document.settings.mistakes]
     rules = []
     if isinstance(document.raw_rules, list) and len(document.raw_rules) <= MAX_RULES:
@@ -101,7 +138,7 @@ def read(data: bytes, path: str) -> Document:
         lines, problems = jsontext.locate(text)
         problems += [(jsontext.line_of(m.place, lines), str(m)) for m in mistakes]
         raise BrokenFile(path, problems)
-    document.rules = [rule for rule in rules if rule.source != "learned" and rule.is_enabled]
+    document.own_rules = [rule for rule in rules if rule.source in _ACTING_SOURCES]
     return document
 
 
@@ -111,6 +148,7 @@ def _outline_mistakes(raw: Raw) -> list[Mistake]:
         mistakes.append(Mistake(f'"version" must be the number {VERSION}', "version"))
     for key, kind, remedy in (
         ("$schema", str, "text in quotes"),
+        ("writer", str, "text in quotes, or left out"),
         ("note", str, "text in quotes"),
         ("revision", int, "a whole number, or left out"),
         ("settings", dict, "an object: {...}"),

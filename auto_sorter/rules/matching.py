@@ -3,10 +3,30 @@
 import bisect
 import itertools
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from auto_sorter.rules.condition import Condition
 from auto_sorter.rules.file_view import FileView
 from auto_sorter.rules.rule import Rule
-from auto_sorter.senses.names import split_name
+from auto_sorter.senses.names import ending_of
+
+
+class _Needles(NamedTuple):
+    """A name without any of these texts cannot match."""
+
+    texts: tuple[str, ...]
+    has_endings: bool  # A file with no ending can match these by its real type.
+
+
+def _needles(condition: Condition) -> _Needles | None:
+    own = _Needles(condition.test.needles, condition.type == "extension")
+    either = [own if own.texts else None, *map(_needles, condition.alternatives)]
+    choices = list(filter(None, map(_needles, condition.required)))
+    if len(known := list(filter(None, either))) == len(either):
+        texts = tuple(text for needles in known for text in needles.texts)
+        choices.insert(0, _Needles(texts, any(needles.has_endings for needles in known)))
+    # Endings are common, so they rule out the fewest files.
+    return min(choices, key=lambda needles: needles.has_endings, default=None)
 
 
 class RuleIndex:
@@ -18,15 +38,14 @@ class RuleIndex:
         self._by_ending: list[int] = []
         self._by_needle: dict[str, list[int]] = {}
         for number, rule in enumerate(rules):
-            parts = [p for p in rule.condition.necessary_parts() if p.test.needles]
-            if not parts:
+            needles = _needles(rule.condition)
+            if needles is None:
                 self._for_all.append(number)
                 continue
-            rarest = min(parts, key=lambda part: part.type == "extension")
-            if rarest.type == "extension":
+            if needles.has_endings:
                 self._by_ending.append(number)
-            for needle in rarest.test.needles:
-                self._by_needle.setdefault(needle, []).append(number)
+            for text in needles.texts:
+                self._by_needle.setdefault(text, []).append(number)
         tests = (part.test for rule in rules for part in rule.condition.parts())
         self._turns = [test.turns for test in tests if test.turns]
 
@@ -41,9 +60,10 @@ class RuleIndex:
                 which = bisect.bisect_right(ends, place)
                 found[which].update(numbers)
                 place = names.find(needle, ends[which])
-        for file, possible in zip(files, found, strict=True):
-            if not split_name(file.name)[1]:  # Its real type may be any.
-                possible.update(self._by_ending)
+        if self._by_ending:
+            for file, possible in zip(files, found, strict=True):
+                if not ending_of(file.item.name):
+                    possible.update(self._by_ending)
         return [[self._rules[number] for number in sorted(possible)] for possible in found]
 
     def next_turn(self, file: FileView) -> float | None:

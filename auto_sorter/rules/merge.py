@@ -22,6 +22,9 @@ class Line(NamedTuple):
         return cls(rule.condition.type, rule.condition.pattern, folder)
 
 
+WasLearned = Callable[[Line, str], bool]  # Takes the root too.
+
+
 class Edit(NamedTuple):
     merged: Document
     deleted: list[Line]  # Each no longer speaks for its folder.
@@ -67,15 +70,40 @@ def merge(
     return Edit(merged, [line for line in gone if line.folder not in emptied], emptied, restored)
 
 
-def adopt_foreign(saved: Document, was_learned: Callable[[Line], bool]) -> Document:
-    """A save with no known base deletes nothing. Lines not learned here are the user's."""
+def unedited_learned(saved: Document, was_learned: WasLearned) -> list[Raw]:
+    """The lines that the program seems to have written, where no copy is left to tell."""
+    root = saved.settings.root
+    plain = filter(_is_plain_learned, saved.raw_rules)
+    return [raw for raw in plain if was_learned(Line.of(raw, root), root)]
 
-    def is_foreign(raw: Raw) -> bool:
-        return source_of(raw) == "learned" and not (
-            _is_plain_learned(raw) and was_learned(Line.of(raw, saved.settings.root))
-        )
 
-    return saved.changed(rules=[_adopted(r) if is_foreign(r) else r for r in saved.raw_rules])
+def without_base(saved: Document, was_learned: WasLearned) -> Document:
+    """A save with no known base deletes nothing that was learned.
+
+    Learned lines that some home wrote stay that home's. Those that a person wrote are the user's.
+    """
+    if saved.revision or saved.writer:
+        written = list(filter(_is_plain_learned, saved.raw_rules))
+    else:
+        written = unedited_learned(saved, was_learned)
+    kept = set(map(id, written))
+    return saved.changed(
+        rules=[
+            _adopted(raw) if source_of(raw) == "learned" and id(raw) not in kept else raw
+            for raw in saved.raw_rules
+        ]
+    )
+
+
+def guess_base(saved: Document, latest: Document) -> Document:
+    """A base under which the save wins throughout, but arms no suspended rule again."""
+    stale = _by_key(saved)
+    rules = list(filter(_is_plain_learned, saved.raw_rules))
+    for key, raw in _by_key(latest).items():
+        was_unaware = raw.get("suspended") and key in stale and not stale[key].get("suspended")
+        if source_of(raw) != "learned":
+            rules.append(stale[key] if key in stale and (was_unaware or source_of(raw)) else raw)
+    return latest.changed(rules=rules)
 
 
 def _by_key(document: Document) -> dict[str, Raw]:

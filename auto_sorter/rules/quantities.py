@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from auto_sorter.rules.jsontext import Mistake
@@ -63,6 +63,10 @@ def limits(text: str, units: Mapping[str, int], example: str) -> list[Limit]:
     if not all(parts):
         raise unclear
     return [limit(*part.groups()) for part in parts if part]
+
+
+def fits(value: float, wanted: Iterable[Limit]) -> bool:
+    return all(compare(value, amount) for compare, amount in wanted)
 
 
 def minutes_of_day(text: str) -> set[int]:

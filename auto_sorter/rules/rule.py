@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from auto_sorter.rules.condition import Condition
-from auto_sorter.rules.conditions import Reads
-from auto_sorter.rules.file_view import FileView
+from auto_sorter.rules.file_view import FileView, Reads
+from auto_sorter.rules.placeholders import Placeholder
 from auto_sorter.rules.steps import StepTemplate
-from auto_sorter.rules.templates import DATE_FORMATS, METADATA, Destination, NewName
+from auto_sorter.rules.templates import Destination, NewName
 
 DEFAULT_CONFIDENCE = 0.9
 STARTER_CONFIDENCE = 0.4
@@ -29,6 +29,7 @@ class Rule:
         steps: Sequence[StepTemplate],
     ) -> None:
         self.raw = raw
+        self.included_from = ""  # The path of its file, unless that is rules.json.
         self.condition = condition
         self.destination = destination  # None leaves the file in its folder.
         self.rename = rename
@@ -50,6 +51,14 @@ class Rule:
         return str(self.condition)
 
     @property
+    def action_text(self) -> str:
+        """Such as `Archives, extract Unpacked/{name}`."""
+        parts = [self.raw["destination"] if self.destination else "stays"]
+        if self.rename:
+            parts.append(f"as {self.raw['rename']}")
+        return ", ".join([*parts, *(step.text for step in self.steps)])
+
+    @property
     def is_hint(self) -> bool:
         return self.mode == "suggest" and (self.source != "" or self.confidence < HINT_BELOW)
 
@@ -67,27 +76,28 @@ class Rule:
         return narrowing, -min(_TIE_ORDER.get(part.type, 0) for part in parts)
 
     @functools.cached_property
-    def _fields(self) -> set[str]:
+    def _placeholders(self) -> list[Placeholder]:
         templates = (self.destination, self.rename, *(step.argument for step in self.steps))
-        return {field for template in templates if template for field in template.fields}
+        return [known for template in templates if template for known in template.placeholders]
 
     @functools.cached_property
-    def _always_reads(self) -> Reads:
-        for_fields = Reads.NAME if self._fields.isdisjoint(METADATA) else Reads.OPENING
-        return max(for_fields, *(part.test.reads for part in self.condition.parts()))
+    def _reads_apart_from_date(self) -> Reads:
+        tests = (part.test for part in self.condition.parts())
+        return max([*(test.reads for test in tests), *(p.reads for p in self._placeholders)])
 
     @functools.cached_property
     def is_dated(self) -> bool:
-        return not self._fields.isdisjoint(DATE_FORMATS)
+        return any(placeholder.is_dated for placeholder in self._placeholders)
 
     @functools.cached_property
     def may_read(self) -> bool:
-        return self.is_dated or self._always_reads > Reads.NAME
+        return self.is_dated or self._reads_apart_from_date > Reads.NAME
 
     def reads(self, file: FileView) -> Reads:
         """How much of this file it takes to apply the rule."""
-        needs_date = self.is_dated and file.is_dated_inside
-        return self._always_reads or (Reads.OPENING if needs_date else Reads.NAME)
+        if self._reads_apart_from_date or not self.is_dated:
+            return self._reads_apart_from_date
+        return Reads.OPENING if file.is_dated_inside else Reads.NAME
 
     @functools.cached_property
     def is_for_folders(self) -> bool:

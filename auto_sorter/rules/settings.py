@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from auto_sorter.files.paths import absolute, is_within
+from auto_sorter.files.paths import absolute, canonical, is_within
 from auto_sorter.rules.jsontext import Mistake, unknown
 from auto_sorter.rules.templates import Destination, check_path_text
 from auto_sorter.senses.names import fold
@@ -76,7 +76,7 @@ class Settings:
             return default
 
     def _path(self, value: Any) -> str:
-        return os.path.realpath(absolute(_path_text(value), self.root))
+        return canonical(absolute(_path_text(value), self.root))
 
     def _watched(self, value: Any) -> Watched:
         entry = value if isinstance(value, dict) else {"path": value}
@@ -84,7 +84,8 @@ class Settings:
         for key in entry.keys() - keys:
             raise unknown("key", key, keys, key)
         path = self._path(entry.get("path"))
-        if is_within(user_home(), path) and not _switch(entry.get("allow_home", False)):
+        holds_home = is_within(fold(user_home()), fold(path))  # Some disks ignore letter case.
+        if holds_home and not _switch(entry.get("allow_home", False)):
             raise Mistake(
                 f"{path} holds your whole home folder, so everything in it would be sorted; name"
                 ' a folder such as ~/Downloads, or write {"path": "~", "allow_home": true}'

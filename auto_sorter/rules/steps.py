@@ -8,16 +8,16 @@ from typing import Any, NamedTuple, Protocol
 
 from auto_sorter.rules.file_view import FileView
 from auto_sorter.rules.jsontext import Mistake, unknown
+from auto_sorter.rules.placeholders import Placeholder
 from auto_sorter.rules.templates import Destination, Template
 
 MAX_STEPS = 20
 MAX_ARGUMENTS = 100
-PATH = "{path}"  # Only the step knows where the file has landed, so it fills this in itself.
 _OPTION_MARKS = ("-", "+", "@", "/") if os.name == "nt" else ("-", "+", "@")
 
 
 class Argument(Protocol):
-    fields: list[str]
+    placeholders: list[Placeholder]
 
     def render(self, file: FileView, root: str) -> str: ...
 
@@ -33,7 +33,7 @@ class Tag:
         if not isinstance(value, str) or not value.strip():
             raise Mistake('a tag is text; write it like {"tag": "to read"}')
         self._template = Template(value.strip(), groups)
-        self.fields = self._template.fields
+        self.placeholders = self._template.placeholders
         if re.search(r"[,\x00-\x1f]", self._template.literal):
             raise Mistake("a tag cannot hold a comma or a line break; write one step for each tag")
 
@@ -50,15 +50,18 @@ class Command:
         if len(value) > MAX_ARGUMENTS or any("\0" in word for word in value):
             raise Mistake("no program takes these arguments; put the command in a script")
         self.words: list[str] = value
+        # Only the step knows where the file has landed, so it fills in {path} itself.
         self._templates = [Template(word, groups, kept=["path"]) for word in value]
-        self.fields = [field for template in self._templates for field in template.fields]
-        if self._templates[0].fields or not value[0].strip():
+        self.placeholders = [p for template in self._templates for p in template.placeholders]
+        if not self._templates[0].is_fixed or not value[0].strip():
             raise Mistake("the first entry of run is the program; name it, without placeholders")
 
     def render(self, file: FileView, root: str) -> str:
         arguments = []
         for word, template in zip(self.words, self._templates, strict=True):
-            text = template.render(file)
+            text = template.render(file).replace("\0", "")
+            if "{path}" not in word.lower():
+                text = text.replace("{path}", "(path)")  # It came from a name, and is just text.
             if word.startswith(("~/", "~\\")):
                 text = os.path.expanduser("~") + text[1:]
             elif word.startswith("{") and text.startswith(_OPTION_MARKS):

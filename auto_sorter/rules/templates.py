@@ -4,34 +4,16 @@ import os
 import re
 import string
 from collections.abc import Callable, Collection
+from typing import NamedTuple
 
 from auto_sorter.files.paths import absolute, safe_name, shorten
 from auto_sorter.rules.file_view import FileView
 from auto_sorter.rules.jsontext import Mistake, unknown
-from auto_sorter.senses.names import fold, split_name
+from auto_sorter.rules.placeholders import PLACEHOLDERS, Placeholder, parse_style, stem_and_ending
+from auto_sorter.senses.names import fold
 
 TRASH = "{trash}"
 MISSING_VALUE = "Unknown"
-METADATA = (
-    "sender",
-    "subject",
-    "author",
-    "title",
-    "producer",
-    "camera",
-    "artist",
-    "album",
-    "genre",
-)
-_STYLES: dict[str, Callable[[str], str]] = {"": str, "upper": str.upper, "lower": str.lower}
-_FROM_NAME: dict[str, Callable[[FileView], str | None]] = {
-    "name": lambda file: file.item.name if file.item.is_folder else split_name(file.item.name)[0],
-    "extension": lambda file: file.extension,
-    "kind": lambda file: file.kind,
-    "origin": lambda file: file.origin,
-}
-DATE_FORMATS = {"year": "%Y", "month": "%m", "day": "%d", "date": "%Y-%m-%d"}
-PLACEHOLDERS = (*_FROM_NAME, *DATE_FORMATS, *METADATA)
 
 
 def escape(text: str) -> str:
@@ -63,44 +45,56 @@ def check_path_text(text: str) -> str:
 
 
 class Template:
-    """Text with placeholders. Those in `kept` stay as they are written."""
+    """Text with placeholders. `groups` come from regexes, and those in `kept` stay as written."""
 
     def __init__(self, text: str, groups: Collection[str], kept: Collection[str] = ()) -> None:
         try:
-            self._pieces = list(string.Formatter().parse(text))
+            pieces = list(string.Formatter().parse(text))
         except ValueError:
             raise Mistake("a brace is not paired; write {year}, or {{ for a brace") from None
-        self._groups = groups
-        self._kept = kept
-        self.fields = [field.lower() for _, field, _, _ in self._pieces if field is not None]
-        self.literal = "".join(piece[0] for piece in self._pieces)
-        for _, field, style, conversion in self._pieces:
-            if field is None or (field in kept and not style and not conversion):
+        self.literal = "".join(piece[0] for piece in pieces)
+        self.is_fixed = all(field is None for _, field, _, _ in pieces)
+        self.placeholders: list[Placeholder] = []
+        self._pieces: list[str | _Field] = []
+        for literal, field, style, conversion in pieces:
+            self._pieces.append(literal)
+            if field is None:
                 continue
-            if conversion or (field not in groups and field.lower() not in PLACEHOLDERS):
-                raise unknown("placeholder", field, [*PLACEHOLDERS, *groups])
-            if style not in _STYLES:
-                raise unknown("style", style, ["upper", "lower"])
+            known = PLACEHOLDERS.get(field.lower())
+            if field.lower() in kept and field not in groups and not style and not conversion:
+                self._pieces.append(f"{{{field.lower()}}}")
+            elif conversion or not (known or field in groups):
+                raise unknown("placeholder", field, [*PLACEHOLDERS, *groups, *kept])
+            else:
+                group = field if field in groups else None
+                self._pieces.append(_Field(group, known, parse_style(field, style or "")))
+                if known and not group:
+                    self.placeholders.append(known)
+
+    @property
+    def shape(self) -> str:
+        """A regex for all that it can give."""
+        return "".join(re.escape(p) if isinstance(p, str) else p.shape for p in self._pieces)
 
     def render(self, file: FileView) -> str:
-        return "".join(
-            literal + ("" if field is None else _STYLES[style or ""](self._value(field, file)))
-            for literal, field, style, _ in self._pieces
-        )
+        return "".join(p if isinstance(p, str) else p.render(file) for p in self._pieces)
 
-    def _value(self, field: str, file: FileView) -> str:
-        name, value = field.lower(), None
-        if field in self._kept:
-            return f"{{{field}}}"
-        if field in self._groups:
-            value = file.captures.get(field)
-        elif name in DATE_FORMATS:
-            value = file.date.strftime(DATE_FORMATS[name])
-        elif name in _FROM_NAME:
-            value = _FROM_NAME[name](file)
-        else:
-            value = file.content.metadata.get(name)
-        return (value or "").strip() or MISSING_VALUE
+
+class _Field(NamedTuple):
+    group: str | None
+    placeholder: Placeholder | None
+    style: Callable[[str], str]
+
+    @property
+    def shape(self) -> str:
+        is_dated = self.placeholder and self.placeholder.is_dated and not self.group
+        return r"[\d-]+" if is_dated and self.style is str else r"[^/\\]+"
+
+    def render(self, file: FileView) -> str:
+        value = file.captures.get(self.group) if self.group else None
+        if value is None and self.placeholder:
+            value = self.placeholder.value(file)
+        return self.style((value or "").strip() or MISSING_VALUE)
 
 
 class Destination:
@@ -108,14 +102,15 @@ class Destination:
 
     def __init__(self, text: str, groups: Collection[str]) -> None:
         self.is_trash = text.strip().lower() == TRASH
-        names = [] if self.is_trash else re.split(r"[/\\]", check_path_text(text).strip())
+        path = _split_date_formats(check_path_text(text).strip().replace("\\", "/"))
+        names = [] if self.is_trash else path.split("/")
         parts = [Template(name, groups) for name in names]
-        first = next((n for n, part in enumerate(parts) if part.fields), len(parts))
+        first = next((n for n, part in enumerate(parts) if not part.is_fixed), len(parts))
         self._fixed = "".join(part.literal + "/" for part in parts[:first])
-        self._varying = [part for part in parts[first:] if part.fields or part.literal]
+        self._varying = [part for part in parts[first:] if part.literal or not part.is_fixed]
         self._by_root: dict[str, str] = {}
-        self.fields = [field for part in parts for field in part.fields]
-        if any(not part.fields and part.literal == ".." for part in self._varying):
+        self.placeholders = [known for part in parts for known in part.placeholders]
+        if any(part.is_fixed and part.literal == ".." for part in self._varying):
             raise Mistake("'..' cannot follow a placeholder; write the folder that you mean")
 
     def fixed(self, root: str) -> str:
@@ -123,11 +118,25 @@ class Destination:
             self._by_root[root] = absolute(self._fixed, root)
         return self._by_root[root]
 
+    def could_give(self, folder: str, root: str) -> bool:
+        """Whether some file would be sent to this folder."""
+        shapes = [re.escape(self.fixed(root).rstrip(os.sep)), *(p.shape for p in self._varying)]
+        return re.fullmatch(re.escape(os.sep).join(shapes), folder, re.IGNORECASE) is not None
+
     def render(self, file: FileView, root: str) -> str:
         if not self._varying:
             return self.fixed(root)
         names = (safe_name(part.render(file)) for part in self._varying)
         return os.path.join(self.fixed(root), *names)
+
+
+def _split_date_formats(path: str) -> str:
+    """`{date:%Y/%m}` stands for two folders, and becomes `{date:%Y}/{date:%m}`."""
+
+    def split(found: re.Match[str]) -> str:
+        return "/".join(f"{{date:{p}}}" if "%" in p else p for p in found[1].split("/"))
+
+    return re.sub(r"(?<!\{)\{date:([^{}/]*/[^{}]*)\}", split, path, flags=re.IGNORECASE)
 
 
 class NewName(Template):
@@ -139,7 +148,7 @@ class NewName(Template):
     def render(self, file: FileView) -> str:
         """The file keeps its ending."""
         name = super().render(file)
-        ending = "" if file.item.is_folder else split_name(file.item.name)[1]
+        ending = stem_and_ending(file)[1]
         stem = name[: len(name) - len(ending)] if fold(name).endswith(fold(ending)) else name
         return safe_name(safe_name(stem) + ending)
 
@@ -153,4 +162,4 @@ def fill_in(typed: str, file: FileView) -> str:
         except Mistake:
             return found[0]
 
-    return re.sub(r"\{[^{}]+\}", value, typed)
+    return re.sub(r"\{[^{}]+\}", value, _split_date_formats(typed))

@@ -7,9 +7,10 @@ from auto_sorter.rules import merge
 from auto_sorter.rules.confidence import credited
 from auto_sorter.rules.document import Document
 from auto_sorter.rules.rule import Raw, rule_key
+from auto_sorter.rules.sharing import with_lines_for
 from auto_sorter.rules.templates import as_destination
 from auto_sorter.storage import events
-from auto_sorter.storage.database.core import blob
+from auto_sorter.storage.database.rules import last_teaching_event, rule_changes, was_deleted
 from auto_sorter.storage.recorder import Recorder
 from auto_sorter.storage.rules_file import RulesFile
 
@@ -24,7 +25,7 @@ class LearnedLines:
         return self._recorder.last_event()
 
     def are_behind(self, rules_file: RulesFile) -> bool:
-        taught: int = self._database.value("SELECT taught FROM progress")
+        taught = last_teaching_event(self._database)
         return rules_file.problem is None and taught > rules_file.reflected_event()
 
     def publish(self, rules_file: RulesFile) -> None:
@@ -35,11 +36,9 @@ class LearnedLines:
         )
 
     def _with_lessons(self, document: Document, since: int) -> Document:
-        changes = self._database.rows(
-            "SELECT rule, change, direction FROM credits WHERE event > ? ORDER BY rowid",
-            since,
-        )
-        rules = credited(document.raw_rules, changes)
+        changes = rule_changes(self._database, since)
+        corrected = {rule for rule, change, _ in changes if change == "wrong"}
+        rules = credited(with_lines_for(corrected, document.included, document.raw_rules), changes)
         adopted = {rule_key(raw) for raw in rules}
         taken = {(raw["type"], raw["pattern"]) for raw in rules}
         learned = [
@@ -66,8 +65,7 @@ class LearnedLines:
         return self._recorder.learned(root).learner.knows((line.type, line.pattern), line.folder)
 
     def was_deleted(self, line: merge.Line) -> bool:
-        query = "SELECT 1 FROM deleted WHERE folder = ? AND (type = '' OR (type, pattern) = (?, ?))"
-        return bool(self._database.value(query, blob(line.folder), line.type, blob(line.pattern)))
+        return was_deleted(self._database, line.type, line.pattern, line.folder)
 
     def note_edit(self, edit: merge.Edit) -> None:
         batch: list[events.Event] = [events.Hide(folder, True) for folder in sorted(edit.emptied)]

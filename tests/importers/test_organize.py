@@ -13,6 +13,7 @@ from auto_sorter.importers.organize import convert
 from auto_sorter.rules.file_view import FileView
 from auto_sorter.rules.parsing import parse_rule
 from auto_sorter.senses.content import Content
+from auto_sorter.senses.names import ending_of
 
 NAMES = ["Invoice 7.pdf", "invoice.PDF", "a.doc", "doc.txt", "b.tar.gz", "docs", "a[1]?.txt"]
 
@@ -21,11 +22,15 @@ def config(filters="[]", actions="[move: ~/Out/]", locations="~/In", more=""):
     return f"rules: [{{locations: {locations}, filters: {filters}, actions: {actions}, {more}}}]"
 
 
-def subject(path, text="", age_days=0):
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(text)
-    senses = SimpleNamespace(content=lambda *_, **__: Content(text))
-    return FileView(Item.at(str(path)), senses, time.time() + age_days * 86_400)
+def subject(path, text="", age_days=0, real_type=""):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.is_dir():
+        path.write_text(text)
+    reader = SimpleNamespace(
+        content=lambda *_, **__: Content(text, is_whole=True),
+        extension=lambda item: ending_of(item.name) or real_type,
+    )
+    return FileView(Item.at(str(path)), reader, time.time() + age_days * 86_400)
 
 
 def only_rule(text):
@@ -39,9 +44,12 @@ def test_a_plain_rule_stays_plain():
             {
                 "type": "extension",
                 "pattern": "pdf, jpg",
-                "and": [{"type": "folder", "pattern": "~/In"}],
+                "and": [
+                    {"type": "regex", "pattern": r".\.(?:pdf|jpg)$"},
+                    {"type": "parent", "pattern": "~/In"},
+                ],
+                "unless": [{"type": "kind", "pattern": "folder"}],
                 "destination": "~/Out",
-                "confidence": 0.95,
                 "note": "Papers",
             }
         ],
@@ -101,7 +109,8 @@ def test_actions_lead_where_organize_leads(user_home, filters, actions, result):
     rule, file = only_rule(config(filters, actions)), subject(user_home / "In" / "RG12-acme.pdf")
     assert rule.condition.holds(file)
     name = rule.rename.render(file) if rule.rename else file.item.name
-    assert os.path.join(rule.destination.render(file, "/"), name) == str(user_home / result)
+    folder = rule.destination.render(file, "/") if rule.destination else user_home / "In"
+    assert os.path.join(folder, name) == str(user_home / result)
 
 
 def test_near_equivalents_carry_a_warning():
@@ -123,19 +132,20 @@ def test_near_equivalents_carry_a_warning():
         ({"filters": "[regex: !!python/name:os.getcwd '']"}, "text is expected"),
         ({"actions": "[move: ~/Out/, shell: ls]"}, "action `shell`"),
         ({"actions": "[delete]"}, "action `delete`"),
-        ({"actions": "[echo: hi]"}, "neither moves"),
+        ({"actions": "[echo: hi]"}, "does nothing"),
         ({"actions": "[move: ~/A/, move: ~/B/]"}, "twice"),
         ({"actions": "[move: ~/Shops/amazon.com]"}, "end it with a slash"),
         ({"actions": "[move: Out/]"}, "no fixed start"),
         ({"actions": "[move: '~/{path.parent.name}/']"}, "{path.parent.name}"),
         ({"actions": "[move: ~/$USER/]"}, "environment"),
         ({"filters": "[extension: jpeg]", "actions": "[rename: '{name}.jpg']"}, "ending"),
-        ({"actions": "[rename: 'a{path.name}']", "more": "subfolders: true"}, "subfolders"),
+        ({"actions": "[copy: ~/A/, move: ~/B/]"}, "act on the copy"),
+        ({"actions": "[copy: '~/A/{name}-old.{extension}']"}, "new name"),
+        ({"filters": "[date_added: {days: 3, mode: newer}]"}, "no equivalent"),
         ({"filters": "[not regex: '(?P<year>a)']", "actions": "[move: '~/{regex.year}']"}, "year"),
         ({"locations": "{path: ~/In, max_depth: 2}"}, "depth"),
         ({"locations": "[~/In, 'ftp://a.example']"}, "not a fixed folder"),
-        ({"more": "enabled: false"}, "turned off"),
-        ({"more": 'tags: [never], name: "\\e[1m\\nx"'}, "turned off"),
+        ({"more": 'targets: both, name: "\\e[1m\\nx"'}, "neither files nor dirs"),
     ],
 )
 def test_a_rule_is_carried_whole_or_not_at_all(parts, reason):
@@ -146,16 +156,51 @@ def test_a_rule_is_carried_whole_or_not_at_all(parts, reason):
     assert line.isprintable()
 
 
-def test_order_becomes_confidence_and_anchors_work():
+def test_order_becomes_priority_and_anchors_work():
     text = (
         "where: &where [~/A, [~/B]]\nrules:\n" + "- {locations: *where, actions: [trash]}\n" * 300
     )
     rules, _ = convert(text)
     assert [rule["pattern"] for rule in rules[:3]] == ["~/A", "~/B", "~/A"]
     assert parse_rule(rules[0]).destination.is_trash
-    confidences = [rule["confidence"] for rule in rules[::2]]
-    assert confidences == sorted(set(confidences), reverse=True)
-    assert confidences[-1] > 0.5
+    assert [parse_rule(rule).priority for rule in rules[::2]] == list(range(0, -300, -1))
+
+
+def test_an_import_matches_no_more_than_the_original(user_home):
+    inbox = user_home / "In"
+    (inbox / "folder.txt").mkdir(parents=True)
+    by_ending, anything = (only_rule(config(f)).condition.holds for f in ("[extension: txt]", "[]"))
+    assert by_ending(subject(inbox / "a.TXT")) and anything(subject(inbox / "a"))
+    assert not by_ending(subject(inbox / "README", real_type="txt"))
+    assert not by_ending(subject(inbox / "below" / "a.txt"))
+    assert not anything(subject(inbox / "folder.txt"))
+    deep = only_rule(config("[extension: txt]", more="subfolders: true")).condition.holds
+    assert deep(subject(inbox / "below" / "a.txt"))
+    month_old = only_rule(config("[lastmodified: {months: 1}]")).condition.holds
+    assert not month_old(subject(inbox / "a.txt", age_days=30.5))
+
+
+@pytest.mark.parametrize(("name", "folder"), [("a.PDF", "PDF"), ("b.tar.gz", "gz")])
+def test_the_extension_keeps_organizes_value(user_home, name, folder):
+    rule = only_rule(config("[extension]", "[move: '~/{extension}/']"))
+    file = subject(user_home / "In" / name)
+    assert rule.condition.holds(file)
+    assert rule.destination.render(file, "/") == str(user_home / folder)
+
+
+def test_copies_links_and_tags_become_steps():
+    copy = "copy: {dest: ~/Backup/, continue_with: original}"
+    actions = f"[{copy}, move: ~/Out/, macos_tags: [Paid (green)], symlink: ~/Desktop/]"
+    (rule,), lines = convert(config(actions=actions, more="enabled: false"))
+    assert rule["then"] == [{"copy": "~/Backup"}, {"tag": "Paid"}, {"link": "~/Desktop"}]
+    assert (rule["destination"], rule["enabled"]) == ("~/Out", False)
+    assert lines == ["warning: rule 1: tags have no colours"]
+
+
+def test_a_rule_after_a_skipped_one_is_flagged_since_it_sees_more_files():
+    skipped = "{locations: ~/In, filters: [python: x], actions: [move: ~/Keep/]}"
+    _, lines = convert(f"rules: [{skipped}, {{locations: ~/In, actions: [trash]}}]")
+    assert "files that rule 1 took" in lines[1]
 
 
 def laughs(form):

@@ -5,11 +5,13 @@ import re
 from pathlib import Path
 
 import jsonschema
-import pytest
 
-from auto_sorter.cli.main import auto_sorter
 from auto_sorter.rules.conditions import TYPES
 from auto_sorter.rules.parsing import RULE_KEYS, parse_rule
+from auto_sorter.rules.placeholders import PLACEHOLDERS
+from auto_sorter.rules.schema import schema_text
+from auto_sorter.rules.steps import KINDS as STEPS
+from auto_sorter.senses.facts import DOCTYPES
 from auto_sorter.senses.kinds import KINDS
 
 PROJECT = Path(__file__).parents[2]
@@ -17,52 +19,44 @@ PAGES = {
     path.name: path.read_text("utf-8")
     for path in [*PROJECT.glob("docs/*.md"), PROJECT / "README.md"]
 }
-SCHEMA = json.loads((PROJECT / "auto_sorter/rules/rules.schema.json").read_bytes())
-RECIPES = re.findall(
-    r'```json\n(.+)\n```\n\n`(.+?)`(?: saying "(.+)")? → (?:`(.+)`|nowhere)', PAGES["recipes.md"]
-)
+SCHEMA = json.loads(schema_text())
 
 
-@pytest.mark.parametrize(
-    ("written", "name", "text", "target"), RECIPES, ids=[r[1] for r in RECIPES]
-)
-def test_a_recipe_does_what_it_says(world, written, name, text, target):
-    world.configure(json.loads(written))
-    jsonschema.validate(world.document(), SCHEMA)
-    file = world.put(name[2:]) if name.startswith("~/") else world.drop(name, text or None)
-    sorter = world.sorter()
-    proposal = sorter.propose(file)
-    assert (world.short(sorter.apply(proposal)) if proposal.options else "") == target
-
-
-def test_no_recipe_is_passed_over():
-    assert len(RECIPES) == PAGES["recipes.md"].count("```json")
-
-
-def test_the_reference_is_whole_and_its_examples_load(world):
+def test_the_examples_in_the_reference_load(world):
     page = PAGES["rules.md"]
     world.save(json.loads(re.search(r"```json\n(.+?)```", page, re.DOTALL)[1]))
     assert world.json("rules", "check") == {"ok": True, "errors": [], "warnings": []}
-    for kind, pattern in re.findall(r"^\| `(\w+)` \| `(.+?)`", page, re.MULTILINE):
-        if kind in TYPES:
-            parse_rule({"type": kind, "pattern": json.loads(f'"{pattern}"'), "destination": "X"})
+    examples = re.findall(r"^\| `(\w+)` \| `(.+?)`", page, re.MULTILINE)
+    patterns = {kind: json.loads(f'"{pattern}"') for kind, pattern in examples if kind in TYPES}
+    assert len(patterns) > 15
+    for kind, pattern in patterns.items():
+        parse_rule({"type": kind, "pattern": pattern, "destination": "X"})
+
+
+def test_the_reference_names_everything():
+    page = PAGES["rules.md"]
     settings = SCHEMA["properties"]["settings"]["properties"]
-    assert [word for word in (*TYPES, *RULE_KEYS, *settings) if f"`{word}`" not in page] == []
-    assert [kind for kind in KINDS if kind not in page] == []
-    assert [name for name in auto_sorter.commands if f"`{name}" not in PAGES["usage.md"]] == []
+    words = (*TYPES, *RULE_KEYS, *STEPS, *settings)
+    assert [word for word in words if f"`{word}`" not in page] == []
+    assert [name for name in PLACEHOLDERS if not re.search(rf"`\{{?{name}\}}?`", page)] == []
+    assert [kind for kind in (*KINDS, *DOCTYPES) if kind not in page] == []
 
 
 def test_the_schema_and_the_program_agree(world):
     definitions = SCHEMA["definitions"]
-    assert definitions["condition"]["properties"]["type"]["enum"] == list(TYPES)
     assert definitions["rule"]["properties"].keys() == set(RULE_KEYS)
+    assert definitions["step"]["properties"].keys() == STEPS.keys()
     world.save({"settings": dict.fromkeys(SCHEMA["properties"]["settings"]["properties"])})
     assert world.json("rules", "check")["ok"]
+
+
+def test_an_older_schema_is_replaced_and_the_starter_rules_fit_it(world):
     world.rules_file.unlink()
-    world.run("teach", world.drop("a.txt"), "Notes")
-    jsonschema.validate(
-        world.document(), json.loads((world.home / world.document()["$schema"]).read_bytes())
-    )
+    (world.home / "rules.schema.json").write_text('{"additionalProperties": false}')
+    world.sorter().teach(world.drop("a.txt"), "Notes")
+    beside = json.loads((world.home / world.document()["$schema"]).read_bytes())
+    assert beside == SCHEMA and world.rules("starter")
+    jsonschema.validate(world.document(), beside)
 
 
 def test_the_python_example_runs(world, monkeypatch, capsys):

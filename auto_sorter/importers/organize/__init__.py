@@ -11,9 +11,6 @@ from auto_sorter.importers.organize.filters import Carried, Condition, carry_fil
 from auto_sorter.rules.parsing import parse_rule
 
 MAX_RULES = 2000
-_FIRST_CONFIDENCE = 0.95
-_CONFIDENCE_STEP = 0.002
-_CONFIDENCE_SPAN = 0.4
 _RULE_DEFAULTS: dict[str, Any] = {
     "name": None,
     "enabled": True,
@@ -40,9 +37,9 @@ def convert(text: str) -> tuple[list[dict[str, Any]], list[str]]:
     A rule is carried whole or not at all, since dropping a filter would widen it.
     """
     sources = load(text)
-    step = min(_CONFIDENCE_STEP, _CONFIDENCE_SPAN / max(len(sources), 1))
     rules: list[dict[str, Any]] = []
     lines: list[str] = []
+    skipped_mover = ""
     for index, source in enumerate(sources):
         name = source.get("name") if isinstance(source, dict) else None
         note = {"note": _one_line(name)} if isinstance(name, str) else {}
@@ -51,14 +48,24 @@ def convert(text: str) -> tuple[list[dict[str, Any]], list[str]]:
             converted, warnings = _convert_rule(source)
         except ValueError as reason:
             lines.append(_one_line(f"{label}: {reason}"))
+            if _takes_files_away(source):
+                skipped_mover = label
             continue
-        # organize lets the first rule win, and here the most confident one does.
-        confidence = round(_FIRST_CONFIDENCE - index * step, 6)
-        rules += (rule | {"confidence": confidence} | note for rule in converted)
+        if skipped_mover:
+            warnings.append(f"the rules from here on also see the files that {skipped_mover} took")
+            skipped_mover = ""
+        # organize lets the first rule win.
+        priority = {"priority": -index} if index else {}
+        rules += (rule | priority | note for rule in converted)
         lines += (_one_line(f"warning: {label}: {warning}") for warning in warnings)
         if len(rules) > MAX_RULES:
             raise SorterError(f"This makes over {MAX_RULES} rules; import the file in parts.")
     return rules, lines
+
+
+def _takes_files_away(source: object) -> bool:
+    actions = str(source.get("actions")) if isinstance(source, dict) else ""
+    return re.search("'(move|trash|delete)'", actions, re.IGNORECASE) is not None
 
 
 def _convert_rule(source: object) -> tuple[list[dict[str, Any]], list[str]]:
@@ -68,24 +75,23 @@ def _convert_rule(source: object) -> tuple[list[dict[str, Any]], list[str]]:
     if "folders" in source:
         raise Unsupported("`folders` is from organize 1; migrate the file to version 3")
     rule = options(source, _RULE_DEFAULTS)
-    if rule["enabled"] is not True or "never" in texts(rule["tags"]):
-        raise Unsupported("it is turned off")
     if rule["targets"] not in ("files", "dirs"):
         raise Unsupported("`targets` is neither files nor dirs")
     carried = carry_filters(items(rule["filters"]), rule["filter_mode"], rule["targets"] == "dirs")
     outcome = carry_actions(items(rule["actions"]), carried)
+    if rule["enabled"] is not True or "never" in texts(rule["tags"]):
+        outcome["enabled"] = False
     rules = []
     for entry in flat(rule["locations"]):
         location = options(entry, _LOCATION_DEFAULTS)
         deep = _is_deep(location, rule["subfolders"])
-        if deep and "destination" not in outcome:
-            raise Unsupported("it renames files inside subfolders, and a rule here has one folder")
         for path in texts(location["path"]):
             if "{" in path or not re.match(r"~|[/\\]|[A-Za-z]:[/\\]", path) or "$" in path:
                 raise Unsupported(
                     f"the location {path} is not a fixed folder; write it from ~ or /"
                 )
-            rules.append(_assemble(carried, location, path) | {"destination": path} | outcome)
+            place = {"type": "folder" if deep else "parent", "pattern": path}
+            rules.append(_assemble(carried, location, place) | outcome)
             if deep:
                 carried.warn(f"it reaches the subfolders of {path} only if they are watched")
             if len(rules) > MAX_RULES:
@@ -107,13 +113,13 @@ def _is_deep(location: dict[str, Any], subfolders: object) -> bool:
     return deep
 
 
-def _assemble(carried: Carried, location: dict[str, Any], path: str) -> Condition:
+def _assemble(carried: Carried, location: dict[str, Any], place: Condition) -> Condition:
     required, excluded = list(carried.required), list(carried.excluded)
     if location["filter"] is not None:
         required.append(_any_glob(texts(location["filter"])))
     if globs := texts([location["exclude_files"], location["system_exclude_files"]]):
         excluded.append(_any_glob(globs))
-    first, *others = *required, {"type": "folder", "pattern": path}
+    first, *others = *required, place
     joints = {"and": first.get("and", []) + others, "unless": first.get("unless", []) + excluded}
     return first | {joint: conditions for joint, conditions in joints.items() if conditions}
 

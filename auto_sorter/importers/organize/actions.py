@@ -1,49 +1,93 @@
-"""organize's actions and templates as our `destination` and `rename`."""
+"""organize's actions and templates as our `destination`, `rename` and `then`."""
 
 import os
 import re
 from typing import Any
 
-from auto_sorter.importers.organize.config import Unsupported, options, text_of
+from auto_sorter.importers.organize.config import Unsupported, options, text_of, texts
 from auto_sorter.importers.organize.filters import Carried
 from auto_sorter.rules.templates import TRASH
 
 _HARMLESS = ("echo", "confirm")  # An imported rule shows what it proposes, and asks.
 _CONFLICT_DEFAULTS = {"on_conflict": "rename_new", "rename_template": None}
+_MOVE_DEFAULTS = {"dest": None, **_CONFLICT_DEFAULTS, "autodetect_folder": True}
+_INSTEAD = {
+    "delete": "cannot be undone; use `trash`",
+    "shell": 'is never imported; write a "run" step yourself',
+}
+# As a group, it takes the place of our placeholder, which is lower-case and knows `tar.gz`.
+_LAST_ENDING = {"type": "regex", "pattern": r".\.(?P<extension>[^.]+)$"}
 _PLAIN = {"name": "name", "path.stem": "name", "extension": "extension"}
 _DATED = r"(created|lastmodified|date_added|date_lastused)\."
 _DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d", "date()": "%F"}
-_DATE_CODES = {"%Y": "year", "%m": "month", "%d": "day", "%F": "date"}
+_DATE_CODES = {
+    "%Y": "year",
+    "%m": "month",
+    "%d": "day",
+    "%F": "date",
+    **{code: f"date:{code}" for code in ("%y", "%B", "%b", "%V")},
+}
 _PLACEHOLDER = r"\{([^{}]*)\}"
 
 
-def carry_actions(actions: list[tuple[str, Any]], carried: Carried) -> dict[str, str]:
-    """`destination` is left out for a rule that renames files where they are."""
-    outcome: dict[str, str] = {}
+def carry_actions(actions: list[tuple[str, Any]], carried: Carried) -> dict[str, Any]:
+    """`destination` is left out for a rule that leaves files where they are."""
+    outcome: dict[str, Any] = {}
+    steps: list[dict[str, str]] = []
+    follows_copy = False  # organize goes on with the copy or the link, and we with the file.
     for name, argument in actions:
         if name in _HARMLESS:
             continue
-        if name == "move":
-            step = _move(argument, carried)
-        elif name == "rename":
-            given = options(argument, {"new_name": None, **_CONFLICT_DEFAULTS})
-            _check_conflicts(given, carried)
-            step = {"rename": _new_name(text_of(given["new_name"]), carried)}
-        elif name == "trash":
-            step = {"destination": TRASH}
-        else:
-            raise Unsupported(f"the action `{name}` has no equivalent")
+        if follows_copy:
+            raise Unsupported(f"`{name}` would act on the copy or link that is made before it")
         # After a first action, `path` is the new path, which no placeholder here stands for.
-        if outcome.keys() & step.keys() or ("rename" in outcome and "path." in str(argument)):
+        if "rename" in outcome and "path." in str(argument):
             raise Unsupported("it moves or renames a file twice")
-        outcome |= step
-    if not outcome:
-        raise Unsupported("it neither moves, renames nor trashes")
-    return outcome
+        if name == "macos_tags":
+            steps += _tags(argument, carried)
+        elif name in ("copy", "symlink"):
+            given = options(argument, _MOVE_DEFAULTS | {"continue_with": "copy"})
+            follows_copy = given.pop("continue_with") != "original"
+            target = _move(given, carried)
+            if "rename" in target:
+                raise Unsupported(f"`{name}` gives a new name; end its `dest` with a slash")
+            steps.append({"copy" if name == "copy" else "link": target["destination"]})
+        else:
+            change = _change(name, argument, carried)
+            if outcome.keys() & change.keys():
+                raise Unsupported("it moves or renames a file twice")
+            if "rename" in change and any("copy" in step for step in steps):
+                raise Unsupported("it renames a file after copying it; copy it last")
+            outcome |= change
+    if not outcome and not steps:
+        raise Unsupported("it does nothing with a file")
+    return outcome | {"then": steps} if steps else outcome
+
+
+def _change(name: str, argument: object, carried: Carried) -> dict[str, str]:
+    if name == "move":
+        return _move(argument, carried)
+    if name == "rename":
+        given = options(argument, {"new_name": None, **_CONFLICT_DEFAULTS})
+        _check_conflicts(given, carried)
+        return {"rename": _new_name(text_of(given["new_name"]), carried)}
+    if name == "trash":
+        return {"destination": TRASH}
+    raise Unsupported(f"the action `{name}` {_INSTEAD.get(name, 'has no equivalent')}")
+
+
+def _tags(argument: object, carried: Carried) -> list[dict[str, str]]:
+    steps = []
+    for written in texts(options(argument, {"tags": None})["tags"]):
+        tag = re.sub(r" \(\w+\)$", "", written)
+        if tag != written:
+            carried.warn("tags have no colours")
+        steps.append({"tag": _template(tag, carried)})
+    return steps
 
 
 def _move(argument: object, carried: Carried) -> dict[str, str]:
-    given = options(argument, {"dest": None, **_CONFLICT_DEFAULTS, "autodetect_folder": True})
+    given = options(argument, _MOVE_DEFAULTS)
     _check_conflicts(given, carried)
     target = text_of(given["dest"]).replace("\\", "/")
     target = re.sub(r"^(?:\$HOME|\{env\.HOME\})(?=/)", "~", target)
@@ -99,6 +143,8 @@ def _placeholder(written: str, carried: Carried) -> str:
     # A group of the same name would take the place of our placeholder.
     if not ours or any(name in groups for name in re.findall(r"\{(\w+)", ours)):
         raise Unsupported(f"the placeholder {{{written}}} has no equivalent")
+    if value == "extension" and _LAST_ENDING not in carried.required:
+        carried.required.append(_LAST_ENDING)
     return ours
 
 

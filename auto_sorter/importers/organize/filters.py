@@ -19,11 +19,14 @@ _FIELD_TYPES = {
     "float": "[+-]?(?:[0-9]*[.])?[0-9]+",
     "letters": "[a-zA-Z]+",
 }
-_ENDINGS_WITH_TEXT = "md, txt, log, pdf, docx"
+_ENDINGS_WITH_TEXT = ["md", "txt", "log", "pdf", "docx"]
 _DAY = 86_400
+# Months and years vary in length. Each mode takes the length with which it matches the least.
+_CALENDAR_SECONDS = {
+    "older": {"years": 366 * _DAY, "months": 31 * _DAY},
+    "newer": {"years": 365 * _DAY, "months": 28 * _DAY},
+}
 _UNIT_SECONDS = {
-    "years": 365 * _DAY,
-    "months": 30 * _DAY,
     "weeks": 7 * _DAY,
     "days": _DAY,
     "hours": 3600,
@@ -57,7 +60,8 @@ def carry_filters(filters: list[tuple[str, Any]], mode: object, for_folders: boo
         name = written.removeprefix("not ").strip()
         inverted = written.startswith("not ")
         if name not in _FILTERS or (for_folders and name not in ("name", "regex")):
-            raise Unsupported(f"the filter `{name}` has no equivalent" + " for dirs" * for_folders)
+            where = " for dirs" if for_folders else ""
+            raise Unsupported(f"the filter `{name}` has no equivalent{where}")
         # What a filter captures is certain only if the filter must hold.
         certain = carried if mode == "all" and not inverted else Carried(warnings=carried.warnings)
         conditions = _FILTERS[name](argument, certain)
@@ -72,15 +76,35 @@ def carry_filters(filters: list[tuple[str, Any]], mode: object, for_folders: boo
     if mode == "any":
         if not alternatives:
             raise Unsupported("with `any` of no filters, it matches nothing")
-        carried.excluded.append(_none_of(alternatives))
+        carried.required.append(_any_of(alternatives))
     if for_folders:
         carried.required.append({"type": "kind", "pattern": "folder"})
+    else:
+        carried.excluded.append({"type": "kind", "pattern": "folder"})
     return carried
 
 
 def _all_of(conditions: list[Condition]) -> Condition:
     first, *others = conditions or [_ANYTHING]
     return first | {"and": others} if others else first
+
+
+def _any_of(conditions: list[Condition]) -> Condition:
+    first, *others = conditions
+    if not others:
+        return first
+    if "and" in first or "unless" in first:  # These would bind its alternatives too.
+        return _none_of([_none_of(conditions)])
+    return first | {"or": others}
+
+
+def _with_last_ending(endings: list[str]) -> list[Condition]:
+    """Our `extension` also goes by the real type of a file whose name does not tell it."""
+    by_name = rf".\.(?:{'|'.join(map(re.escape, endings))})$"
+    return [
+        {"type": "extension", "pattern": ", ".join(endings)},
+        {"type": "regex", "pattern": by_name},
+    ]
 
 
 def _none_of(conditions: list[Condition]) -> Condition:
@@ -95,7 +119,7 @@ def _extension(argument: object, carried: Carried) -> list[Condition]:
         if not re.fullmatch(r"[\w+~-]+", ending):
             raise Unsupported(f"the extension `{ending}` is not one last ending")
     carried.endings.update(endings)
-    return [{"type": "extension", "pattern": ", ".join(endings)}] if endings else []
+    return _with_last_ending(endings) if endings else []
 
 
 def _name(argument: object, carried: Carried) -> list[Condition]:
@@ -147,7 +171,7 @@ def _filecontent(argument: object, carried: Carried) -> list[Condition]:
     _note_groups("filecontent", expression, carried)
     return [
         {"type": "content_regex", "pattern": f"(?ms-i){expression}"},
-        {"type": "extension", "pattern": _ENDINGS_WITH_TEXT},
+        *_with_last_ending(_ENDINGS_WITH_TEXT),
     ]
 
 
@@ -162,7 +186,7 @@ def _size(argument: object, carried: Carried) -> list[Condition]:
             found = re.fullmatch(r"([<>=]?=?)((?:\d*\.)?\d+)((?:[kmgt]i?)?)b?", part)
             if not found:
                 raise Unsupported(f"the size `{part}` is unclear")
-            number = "0" * found[2].startswith(".") + found[2]
+            number = "0" + found[2] if found[2].startswith(".") else found[2]
             limits.append(f"{found[1] or '='} {number} {found[3].capitalize()}B")
     return [{"type": "size", "pattern": ", ".join(limits)}] if limits else []
 
@@ -182,24 +206,25 @@ def _mimetype(argument: object, carried: Carried) -> list[Condition]:
     prefixes = tuple(texts(options(argument, {"mimetypes": None})["mimetypes"])) or ("",)
     table = mimetypes.common_types | mimetypes.types_map
     endings = {ending[1:].lower() for ending, kind in table.items() if kind.startswith(prefixes)}
-    if not (pattern := ", ".join(sorted(filter(str.isalnum, endings)))):
+    if not (plain := sorted(filter(str.isalnum, endings))):
         raise Unsupported("no known ending has its mimetype")
-    return [{"type": "extension", "pattern": pattern}]
+    return _with_last_ending(plain)
 
 
 def _time(ours: str | None, argument: object, carried: Carried) -> list[Condition]:
-    given = options(argument, {**dict.fromkeys(_UNIT_SECONDS, 0), "mode": "older", "timezone": ""})
-    if given["mode"] not in ("older", "newer") or any(
-        type(given[unit]) is not int for unit in _UNIT_SECONDS
-    ):
+    amounts = dict.fromkeys(("years", "months", *_UNIT_SECONDS), 0)
+    given = options(argument, {**amounts, "mode": "older", "timezone": ""})
+    if given["mode"] not in ("older", "newer") or any(type(given[u]) is not int for u in amounts):
         raise Unsupported("an age needs whole numbers, and a `mode` of older or newer")
-    seconds = sum(given[unit] * length for unit, length in _UNIT_SECONDS.items())
+    lengths = _CALENDAR_SECONDS[given["mode"]] | _UNIT_SECONDS
+    seconds = sum(given[unit] * length for unit, length in lengths.items())
     if not seconds:  # Listed only for its placeholder.
         return []
-    if ours is None:
+    if ours is None or (ours == "arrived" and given["mode"] == "newer"):
         raise Unsupported("an age by creation or last use has no equivalent; use `lastmodified`")
     if given["years"] or given["months"]:
-        carried.warn("a year counts as 365 days, and a month as 30")
+        year, month = (lengths[unit] // _DAY for unit in ("years", "months"))
+        carried.warn(f"a year counts as {year} days, and a month as {month}")
     units = ("days", "hours", "minutes", "seconds")
     unit = next(unit for unit in units if seconds % _UNIT_SECONDS[unit] == 0)
     sign = ">" if given["mode"] == "older" else "<"
