@@ -44,7 +44,7 @@ class Store:
         self.database = self.recorder.database
         self._learned_lines = LearnedLines(self.recorder)
         self._is_scrub_due = os.path.exists(home.scrub_due)
-        self.rules_file = RulesFile(home, self._learned_lines)
+        self.rules_file = RulesFile(home, self._learned_lines, warn)
 
     @property
     def settings(self) -> Settings:
