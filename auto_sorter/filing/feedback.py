@@ -53,14 +53,20 @@ class Feedback:
         reply: Reply,
         on_each: OnEach = None,
         name: str | None = None,
+        keep_names: bool = False,
     ) -> list[Filing]:
         """One answer for one or more files. It counts once; the rest of a group are examples.
 
         `name` is for the first file. Without it, each gets the name that was offered.
         """
         with self._parts.writing():
-            filings = [self._filing(first, folder, reply, name or "") for first in proposals[:1]]
-            filings += (self._filing(proposal, folder, reply) for proposal in proposals[1:])
+            names = [proposal.item.name if keep_names else "" for proposal in proposals]
+            if name and names:
+                names[0] = name
+            filings = [
+                self._filing(proposal, folder, reply, new_name)
+                for proposal, new_name in zip(proposals, names, strict=True)
+            ]
             present = [pair for pair in zip(filings, proposals, strict=True) if not pair[0].error]
             for filing, proposal in present[:1]:
                 filing.lesson = self._about(proposal, filing, reply)

@@ -1,7 +1,8 @@
 """The inbox is the queue: a file that lies there waits, unless the history says to leave it."""
 
 import os
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from auto_sorter.errors import SorterError
@@ -20,7 +21,14 @@ class Waiting(NamedTuple):
 
 
 class Inboxes:
-    def __init__(self, home: str, document: Document, database: Database) -> None:
+    def __init__(
+        self,
+        home: str,
+        document: Document,
+        database: Database,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self._clock = clock
         self._home = home
         self._document = document
         self._database = database
@@ -47,10 +55,17 @@ class Inboxes:
             raise SorterError(
                 f"{shorten(inbox.path)} is the sorter's own home. Name another folder."
             )
+        has_leftover_rules = bool(self._document.leftover_rules)
         try:
-            items, held = ready.list_inbox(inbox.path, inbox.recursive)
+            items, held = ready.list_inbox(
+                inbox.path, inbox.recursive, with_partials=has_leftover_rules
+            )
         except OSError as error:
             raise SorterError.from_os(f"Cannot read {shorten(inbox.path)}", error) from error
+        if has_leftover_rules:
+            items = list(filter(self._is_whole_or_wanted, items))
+        else:
+            items = [item for item in items if not ready.is_empty(item)]
         if not items:
             return Waiting([], held)
         ignore, marks = self._document.settings.ignore, Marks(self._database, items)
@@ -59,14 +74,19 @@ class Inboxes:
         items = [
             item
             for item in items
-            if not ready.is_empty(item)
-            and not ignore.match(item.path)
+            if not ignore.match(item.path)
             and "left" not in marks.of(item)
             and (with_filed or not (item.path in placed and placed[item.path].is_of(item)))
         ]
         if inbox.recursive or any(item.is_folder for item in items):
             items = self._outside_destinations(items, inbox.path, placed)
         return Waiting(items, held)
+
+    def _is_whole_or_wanted(self, item: Item) -> bool:
+        """An empty file or a broken-off download waits only if a rule names such files."""
+        if ready.is_empty(item) or ready.is_partial(item.name):
+            return self._document.wants_leftovers(item, self._clock())
+        return True
 
     def count(self) -> tuple[int, list[str]]:
         """How many files wait in all inboxes, and why some inboxes cannot be read."""

@@ -45,7 +45,8 @@ class Parts:
         return NewFolders(self)
 
     def inboxes(self) -> Inboxes:
-        return Inboxes(self.store.home.path, self.store.rules_file.document, self.store.database)
+        store = self.store
+        return Inboxes(store.home.path, store.rules_file.document, store.database, store.clock)
 
     def proposer(self) -> Proposer:
         return Proposer(self)

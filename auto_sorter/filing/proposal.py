@@ -56,6 +56,10 @@ class Option:
         return Path(self.place)
 
 
+def _doubts_nothing(folder: str) -> str:
+    return ""
+
+
 def _forbids_nothing(folder: str) -> bool:
     return False
 
@@ -71,7 +75,7 @@ class Proposal:
     origin: str | None = None
     # What the verdict is worked out from.
     granted: int = 0  # How many options come from `always` rules.
-    doubt: str = ""  # If set, why nothing but the user's answer may file it.
+    doubt_about: Callable[[str], str] = _doubts_nothing  # Why only an answer may file it there.
     marks: Collection[str] = ()
     forbids: Callable[[str], bool] = _forbids_nothing
     guess: "Guess | None" = None  # The learner's own first choice, whatever the rules say.

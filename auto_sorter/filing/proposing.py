@@ -59,7 +59,9 @@ class Proposer:
             files = [FileView(item, self._reader, self._now) for item in chunk]
             ruled = [
                 (self._by_rules(file.item, outcome, marks.of(file.item), occasion), file, outcome)
-                for file, outcome in zip(files, self._matcher.apply(files), strict=True)
+                for file, outcome in zip(
+                    files, self._matcher.apply(files, thorough=thorough), strict=True
+                )
             ]
             unsettled = {
                 proposal.item.path: proposal.item
@@ -78,7 +80,8 @@ class Proposer:
     ) -> Proposal:
         options = precedence.granted(outcome.matches)
         proposal = Proposal(item, options, notes=outcome.notes, granted=len(options))
-        proposal.doubt, proposal.marks, proposal.forbids = outcome.doubt, marks, outcome.forbids
+        proposal.marks, proposal.forbids = marks, outcome.forbids
+        proposal.doubt_about = outcome.doubt_about
         if options and self._has_accepted_names:
             self._name(proposal, options[0])
         self._add_stub_option(proposal)

@@ -55,7 +55,7 @@ class Judge:
 
     def verdict(self, proposal: Proposal, occasion: Occasion) -> Verdict:
         if not proposal.options:
-            return Verdict(Action.ASK, proposal.doubt or "nothing to go on")
+            return Verdict(Action.ASK, proposal.doubt_about("") or "nothing to go on")
         first, item = proposal.options[0], proposal.item
         if first.place == item.path.rpartition(os.sep)[0] and _is_settled_here(proposal):
             return Verdict(Action.LEAVE, "it is where it belongs")
@@ -95,8 +95,8 @@ class Judge:
         for mark, reason in _MARK_REASONS.items() if proposal.marks else ():
             if mark in proposal.marks:
                 return reason
-        if proposal.doubt:
-            return proposal.doubt
+        if doubt := proposal.doubt_about(option.place):
+            return doubt
         if option.stub:
             return f"it completes {option.stub.name}, which is filed already"
         if project := self._project_of(item.path.rpartition(os.sep)[0]):

@@ -27,7 +27,12 @@ from auto_sorter.storage.store import Store, no_progress
 
 if TYPE_CHECKING:
     from auto_sorter.filing.learning import LearningResult
+    from auto_sorter.filing.questions import Questions
+    from auto_sorter.filing.reports import Reports
+    from auto_sorter.sorter.history import History
+    from auto_sorter.sorter.piles import PileReview
     from auto_sorter.sorter.rules import Rules
+    from auto_sorter.sorter.watching import Watching
 
 __all__ = ["Option", "Proposal", "Sorter", "SorterError"]
 
@@ -179,6 +184,33 @@ class Sorter:
         from auto_sorter.sorter.rules import Rules
 
         return Rules(self._parts)
+
+    @functools.cached_property
+    def history(self) -> "History":
+        from auto_sorter.sorter.history import History
+
+        return History(self._parts)
+
+    @functools.cached_property
+    def watching(self) -> "Watching":
+        from auto_sorter.sorter.watching import Watching
+
+        return Watching(self._parts)
+
+    def questions(self, *, pile_from: int = 201) -> "Questions":
+        from auto_sorter.filing.questions import Questions
+
+        return Questions(self._parts, pile_from)
+
+    def reports(self, days: float | None = None, under: str | None = None) -> "Reports":
+        from auto_sorter.filing.reports import Reports
+
+        return Reports(self._parts.store, days, self.resolve(under) if under else None)
+
+    def pile(self, items: Sequence[Item], progress: Callable[[int, int], None]) -> "PileReview":
+        from auto_sorter.sorter.piles import PileReview
+
+        return PileReview(self._parts, items, progress)
 
     def resolve(self, folder: AnyPath, item: Item | None = None) -> str:
         """The folder that a person means. With an item, placeholders are filled in for it."""
