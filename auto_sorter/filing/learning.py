@@ -5,30 +5,29 @@ import os
 import time
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from auto_sorter.errors import SorterError
-from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
-from auto_sorter.files.ready import is_partial
-from auto_sorter.files.tree import files_in
 from auto_sorter.filing.duplicates import sample_crowded
-from auto_sorter.filing.folders import Folders, new_places
-from auto_sorter.filing.reading import FileReader
-from auto_sorter.senses.kinds import kind_of
-from auto_sorter.senses.names import split_name
-from auto_sorter.senses.secrets import is_secret_path
+from auto_sorter.filing.folders import new_places
+from auto_sorter.filing.learning_sample import Pick, sample
+from auto_sorter.learner.features import FEATURES_VERSION, extract
+from auto_sorter.learner.recurring import RecurringInBatch
+from auto_sorter.learner.sealing import seal
+from auto_sorter.senses.content import Content
 from auto_sorter.storage import events
-from auto_sorter.storage.store import Store
+from auto_sorter.storage.database.learning import OutdatedLesson, is_retracted, outdated_lessons
 
-FILES_PER_FOLDER = 200
-MEDIA_PER_FOLDER = 30  # Photos, videos and music in one folder are much alike.
-MEDIA_AT_LEAST = 2000  # Beyond this many, they get no more room than the other files.
+if TYPE_CHECKING:
+    from auto_sorter.filing.parts import Parts
+
 SCANS_PER_FOLDER = 3
-TRAINED_FILES = 1000  # The newest ones also step the trust weights, which is the slow part.
+TRAINED_FILES = 1000  # The newest ones also adapt the weights, which is the slow part.
 QUICK_READING_SECONDS = 12.0
 QUICK_FILES = 10_000
 _FILES_PER_SYNC = 100
+_NAME_ONLY = 0  # As a version of features: the file is read once it is back from the cloud.
 
 
 class LearningResult(NamedTuple):
@@ -39,107 +38,137 @@ class LearningResult(NamedTuple):
     right: int
 
 
-class _Pick(NamedTuple):
-    rank: int  # 0 for the newest file of its sort in its folder
-    item: Item
-
-
 class Learning:
-    def __init__(self, store: Store, senses: FileReader, folders: Folders) -> None:
-        self._store = store
-        self._reader = senses
-        self._folders = folders
+    """One run. Each batch is durable, so an interrupted run goes on where it stopped."""
+
+    def __init__(self, parts: "Parts", *old: Any) -> None:
+        if old:  # Until all callers pass the parts.
+            from auto_sorter.filing.parts import Parts
+
+            parts = Parts(parts, lambda *_: None)
+            parts.reader, parts.folders = old
+            parts.namer._reader = parts.reader
+        self._parts, self._store, self._reader = parts, parts.store, parts.reader
+        self._recurring = RecurringInBatch()
+        self._outdated: dict[str, OutdatedLesson] = {}
 
     def run(
         self, roots: Sequence[str], quick: bool, progress: Callable[[int, int], None]
     ) -> LearningResult:
-        """Each batch is durable, so an interrupted run goes on where it stopped."""
+        wanted = self._wanted(roots)
+        if quick:
+            read = self._read_in_time(wanted[:QUICK_FILES], progress)
+            picks = _in_order_of_time(list(read))
+            examples = map(read.pop, picks)
+        else:
+            picks = _in_order_of_time(wanted)
+            examples = self._read(picks)
+        learned = trained = handled = 0
+        folders: set[str] = set()
+        for batch in self._batches(picks, examples):
+            new = self._record([example for example in batch if example], folders)
+            folders.update(example.folder for example in new)
+            learned += len(new)
+            trained += sum(example.train for example in new)
+            handled += len(batch)
+            progress(handled + len(picks) * quick, len(picks) * (1 + quick))
+        backtest = list(self._store.learned().backtest)[-trained:] if trained else []
+        remaining = len(wanted) - len(picks)
+        return LearningResult(learned, len(folders), remaining, len(backtest), sum(backtest))
+
+    def _wanted(self, roots: Sequence[str]) -> list[Pick]:
+        """New files, and those that were read before the senses last improved."""
         for root in roots:
             try:
                 os.scandir(root).close()
             except OSError as error:
                 raise SorterError.from_os(f"Cannot learn from {shorten(root)}", error) from error
+        settings, database = self._store.settings, self._store.database
+        folders = self._parts.folders.walk(roots).keys() - {inbox.path for inbox in settings.watch}
+        self._outdated = outdated_lessons(database, FEATURES_VERSION)
         # What the sorter filed unconfirmed is passed over too: only the user teaches.
-        has_filed = self._store.database.has_filed
-        wanted = [p for p in self._sample(roots) if not has_filed(p.item.path, p.item.stamp)]
-        read = self._read_in_time(wanted, progress) if quick else {}
-        picks = list(read) if quick else wanted
-        # A copied tree has its dates in folder order, which would flatter the backtest.
-        picks.sort(key=lambda p: (_modified(p) // 3600, zlib.crc32(os.fsencode(p.item.path))))
-        times = sorted(min(_modified(pick), self._store.clock()) for pick in picks)
-        features = map(read.pop, picks) if quick else self._read(picks)
-        examples = (
-            events.Example(
-                path=item.path,
-                stamp=item.stamp,
-                features=self._store.learned().learner.seal(found),
-                folder=os.path.dirname(item.path),
-                filed=times[number],
-                train=len(picks) - number <= TRAINED_FILES,
-            )
-            for number, ((_, item), found) in enumerate(zip(picks, features, strict=True))
-        )
-        learned = trained = 0
-        folders: set[str] = set()
-        while batch := list(itertools.islice(examples, _FILES_PER_SYNC)):
-            with self._store.locked():  # Another run may have got there first.
-                new = [e for e in batch if not self._store.database.has_filed(e.path, e.stamp)]
-                places = new_places(self._store, sorted({e.folder for e in new} - folders))
-                self._store.record([*places, *new])
-            self._store.learned()
-            sample_crowded(self._store.database, {example.stamp.size for example in new})
-            folders.update(example.folder for example in new)
-            learned += len(new)
-            trained += sum(example.train for example in new)
-            progress(learned + len(picks) * quick, len(picks) * (1 + quick))
-        backtest = list(self._store.learned().backtest)[-trained:] if trained else []
-        return LearningResult(
-            learned, len(folders), len(wanted) - len(picks), len(backtest), sum(backtest)
-        )
+        return [
+            pick
+            for pick in sample(folders, settings)
+            if not database.has_filed(pick.item.path, pick.item.stamp)
+            or (pick.item.path in self._outdated and not pick.is_evicted)
+        ]
 
-    def _sample(self, roots: Sequence[str]) -> list[_Pick]:
-        """The newest files of each folder."""
-        settings = self._store.settings
-        inboxes = {watched.path for watched in settings.watch}
-        media: list[_Pick] = []
-        others: list[_Pick] = []
-        for folder in self._folders.walk(roots).keys() - inboxes:
-            items = [
-                item
-                for item in files_in(folder)
-                if not (is_partial(item.name) or is_secret_path(item.path))
-                and not (settings.exclude.match(item.path) or settings.ignore.match(item.path))
-            ]
-            items.sort(key=lambda item: (-item.stamp.modified_ns, item.name))
-            for picks, most in ((media, MEDIA_PER_FOLDER), (others, FILES_PER_FOLDER)):
-                same_sort = (item for item in items if _is_media(item) == (picks is media))
-                picks += map(_Pick, range(most), same_sort)
-        return sorted(others + sorted(media)[: max(MEDIA_AT_LEAST, len(others))])
+    def _batches(
+        self, picks: list[Pick], examples: Iterator[events.Example | None]
+    ) -> Iterator[list[events.Example | None]]:
+        now = self._store.clock()
+        times = sorted(min(pick.modified, now) for pick in picks)
+        for first in range(0, len(picks), _FILES_PER_SYNC):
+            batch = list(itertools.islice(examples, _FILES_PER_SYNC))
+            for place, example in enumerate(batch, first):
+                if example:
+                    example.filed = times[place]
+                    # One that is read again would be tested on files that came after it.
+                    example.train = len(picks) - place <= TRAINED_FILES and not example.replaces
+            yield batch
+
+    def _record(self, batch: list[events.Example], noted: set[str]) -> list[events.Example]:
+        """Gives those that no other run has recorded meanwhile."""
+        store = self._store
+        with store.locked():
+            new = [example for example in batch if self._is_still_wanted(example)]
+            store.record([*new_places(store, sorted({e.folder for e in new} - noted)), *new])
+        store.learned()
+        sample_crowded(store.database, {example.stamp.size for example in new})
+        return new
+
+    def _is_still_wanted(self, example: events.Example) -> bool:
+        if example.replaces:
+            return not is_retracted(self._store.database, example.replaces)
+        return not self._store.database.has_filed(example.path, example.stamp)
 
     def _read_in_time(
-        self, picks: list[_Pick], progress: Callable[[int, int], None]
-    ) -> dict[_Pick, list[str]]:
-        """Every folder's newest file, then every folder's next, until the time is up."""
-        picks, read = picks[:QUICK_FILES], {}
-        deadline = time.monotonic() + QUICK_READING_SECONDS
-        for pick, features in zip(picks, self._read(picks), strict=True):
-            read[pick] = features
+        self, picks: list[Pick], progress: Callable[[int, int], None]
+    ) -> dict[Pick, events.Example | None]:
+        read, deadline = {}, time.monotonic() + QUICK_READING_SECONDS
+        for pick, example in zip(picks, self._read(picks), strict=True):
+            read[pick] = example
             progress(len(read), 2 * len(picks))
             if time.monotonic() > deadline:
                 break
         return read
 
-    def _read(self, picks: Sequence[_Pick]) -> Iterator[list[str]]:
-        items = self._reader.read_each([pick.item for pick in picks])
-        for pick, item in zip(picks, items, strict=True):
-            if pick.rank < SCANS_PER_FOLDER and self._store.settings.ocr:
-                self._reader.look_closer(item)
-            yield self._reader.features(item, _modified(pick))
+    def _read(self, picks: Sequence[Pick]) -> Iterator[events.Example | None]:
+        """None for a file that turns out to be private."""
+        reading = self._reader.read_each([pick.item for pick in picks if not pick.is_evicted])
+        for pick in picks:
+            if not pick.is_evicted:
+                next(reading)
+                if pick.rank < SCANS_PER_FOLDER and self._store.settings.ocr:
+                    self._reader.look_closer(pick.item)
+            is_private = not pick.is_evicted and self._reader.is_private(pick.item)
+            yield None if is_private else self._example(pick)
+
+    def _example(self, pick: Pick) -> events.Example:
+        item, folder = pick.item, os.path.dirname(pick.item.path)
+        earlier = self._outdated.get(item.path, OutdatedLesson(0, item.name, ""))
+        if pick.is_evicted:
+            features = extract(item.name, item.stamp.size, pick.modified, Content(), None)
+            pattern = sender = ""
+        else:
+            features = self._reader.features(item, pick.modified, earlier.arrived_as)
+            pattern, sender = self._parts.namer.explain(item, folder, item.name)
+        return events.Example(
+            path=item.path,
+            stamp=item.stamp,
+            features=seal(features, self._store.home.key, self._recurring.add(features, folder)),
+            version=_NAME_ONLY if pick.is_evicted else FEATURES_VERSION,
+            folder=folder,
+            arrived_as="" if earlier.arrived_as == item.name else earlier.arrived_as,
+            offered=earlier.offered,
+            pattern=pattern,
+            sender=sender,
+            replaces=earlier.id,
+            filed=pick.modified,
+        )
 
 
-def _modified(pick: _Pick) -> float:
-    return max(0.0, pick.item.stamp.modified_ns / 1e9)
-
-
-def _is_media(item: Item) -> bool:
-    return kind_of(split_name(item.name)[1][1:].lower()) in ("picture", "video", "audio")
+def _in_order_of_time(picks: list[Pick]) -> list[Pick]:
+    """Mixed within each hour: a copied tree is in folder order, which would flatter the backtest."""
+    return sorted(picks, key=lambda p: (p.modified // 3600, zlib.crc32(os.fsencode(p.item.path))))

@@ -33,7 +33,7 @@ class Resemblance:
         kinds = kinds_of(features)
         naming = _NAME_FORMS[kinds] | np.array(list(map(_is_telling, features.names)), bool)
         has_text = np.count_nonzero(_BODY[kinds]) >= WORDS_OF_A_TEXT
-        self.has = [naming.any(), has_text, (_SENDERS | _CHANNELS)[kinds].any()]
+        self.has = [bool(naming.any()), bool(has_text), bool((_SENDERS | _CHANNELS)[kinds].any())]
         self.name = self._share(naming)
         self.text = candidates.neighbours.overlap[_TEXT_VIEW] * has_text
         self.sender, self.channel = self._share(_SENDERS[kinds]), self._share(_CHANNELS[kinds])
@@ -42,7 +42,7 @@ class Resemblance:
         self.is_alike = np.column_stack([self.name > 0, self.text >= ALIKE_TEXT, source])
         is_close = (self.text >= ALIKE_TEXT) | (self.sender > 0) | (self.name >= USUAL_SHARE)
         # Weaker signs count only where there is no text that could belie them.
-        self.is_familiar: Array = is_close if has_text else self.is_alike.any(axis=1)
+        self.is_familiar: Array = is_close if has_text else source | (self.name > 0)
 
     def _share(self, rows: Array) -> Floats:
         """The largest share of the folder's files that has one of these features."""

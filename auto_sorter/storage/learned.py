@@ -4,8 +4,6 @@ import os
 from collections import deque
 from hashlib import sha256
 
-import msgspec
-
 from auto_sorter.learner.learner import Learner
 from auto_sorter.policy.gate import Gate
 from auto_sorter.storage import events, snapshot
@@ -17,10 +15,7 @@ BACKTEST_FILES = 500
 
 
 class Learned:
-    def __init__(self, home: Home, root: str = "") -> None:
-        if not root:  # Until the recorder passes the home.
-            home, root = Learned.last_home, home
-        Learned.last_home = home
+    def __init__(self, home: Home, root: str) -> None:
         self.root = root
         self.learner = Learner(root, home.key)
         self.gate = Gate()
@@ -33,8 +28,6 @@ class Learned:
 
     def absorb(self, event: events.Event) -> None:
         learner, gate = self.learner, self.gate
-        if isinstance(getattr(event, "features", ""), list):
-            event = msgspec.structs.replace(event, features=learner.seal(event.features))
         match event:
             case events.Done(used=folder) if folder:
                 learner.use(folder, event.time)
@@ -56,7 +49,7 @@ class Learned:
                 gate.rename(event.old, event.new)
 
     def _absorb_example(self, example: events.Example) -> None:
-        if getattr(example, "replaces", 0):
+        if example.replaces:
             self._unlearn(example.replaces)
             self._read_again[example.replaces] = example.id
         lesson = example.id, example.features, example.folder, example.filed
