@@ -1,7 +1,7 @@
 """Auto-Sorter beside organize 3.3.0: the same files and rules, as whole processes. Linux only.
 
 python -m venv /tmp/organize && /tmp/organize/bin/pip install organize-tool==3.3.0
-python benchmarks/against_organize.py /tmp/organize/bin/organize
+python benchmarks/against_organize.py /tmp/organize/bin/organize [--earlier OTHER/auto-sorter]
 """
 
 import argparse
@@ -53,9 +53,9 @@ def sort_once(
         )
 
 
-def start_up(place: Scene, organize: str) -> None:
+def start_up(place: Scene, organize: str, program: str) -> None:
     place.fill_documents(10_000)
-    place.run("learn")
+    place.run("learn", program=program)
     place.fill_inbox(20)
     topic = next(iter(place.topics))
     text, unread = (place.document(place.inbox, topic, ending) for ending in ("txt", "dat"))
@@ -69,7 +69,7 @@ def start_up(place: Scene, organize: str) -> None:
     rounds = [
         [
             place.run("--version", program=organize)[0],
-            *(place.run(*c)[0] for c in commands.values()),
+            *(place.run(*c, program=program)[0] for c in commands.values()),
         ]
         for _ in range(21)
     ]
@@ -90,12 +90,15 @@ def main() -> None:
     parser.add_argument("organize", help="the path of organize's command")
     parser.add_argument("--files", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--earlier", help="the command of an earlier release, to time as well")
     given = parser.parse_args()
-    commands = (
+    commands = [
         (SORTER, "sort", "--no-input"),
         (given.organize, "run", "config.yaml"),
         (given.organize, "run", "config.yaml", "--format", "errorsonly"),
-    )
+    ]
+    if given.earlier:
+        commands.append((given.earlier, "sort", "--no-input"))
     for rule_count in (10, 200):
         rounds = [
             [sort_once(command, given.files, rule_count, given.seed) for command in commands]
@@ -103,11 +106,16 @@ def main() -> None:
         ]
         trees = [tree for runs in rounds for _, tree in runs]
         assert all(tree == trees[0] for tree in trees), "the two sorted differently"
-        ours, usual, silenced = (median(s for s, _ in runs) for runs in zip(*rounds, strict=True))
+        medians = (median(seconds for seconds, _ in runs) for runs in zip(*rounds, strict=True))
+        ours, usual, silenced, *earlier = medians
         report(f"sort, {rule_count} rules", usual, ours)
         report("  organize with no output", silenced, ours)
-    with scene(given.seed) as place:
-        start_up(place, given.organize)
+        for seconds in earlier:
+            report("  the earlier release", usual, seconds)
+    for program in filter(None, (SORTER, given.earlier)):
+        print(program)
+        with scene(given.seed) as place:
+            start_up(place, given.organize, program)
 
 
 if __name__ == "__main__":

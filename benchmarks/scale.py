@@ -11,10 +11,10 @@ from pathlib import Path
 from statistics import median
 
 import pexpect
-from auto_sorter.cli.fuzzy import FolderFinder
 from scene import ENDINGS, SORTER, Scene, family_mb, scene
 
 from auto_sorter import Sorter
+from auto_sorter.cli.prompt.folder_finder import FolderFinder
 
 IDLE_SECONDS = 60
 

@@ -120,7 +120,7 @@ def test_a_renamed_folder_keeps_its_rules_and_a_deleted_one_is_dropped(world):
     shutil.rmtree(world.documents / "Work")
     (world.documents / "Unrelated").mkdir()
     assert "Documents/Work/Pay" not in world.options(sorter, "payslip 9.txt")
-    assert {event["new"] for event in world.events("rename")} == {str(world.documents / "Work/Pay")}
+    assert {event["new"] for event in world.events("rename")} == {"~/Documents/Work/Pay"}
 
 
 def test_an_empty_folder_is_found_by_its_name(world):
