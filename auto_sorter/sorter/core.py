@@ -158,7 +158,7 @@ class Sorter:
                     roots.append(root)
                 elif not quick:
                     parts.store.warn(f"Skipped {shorten(root)}, which is not there.")
-            result = Learning(parts.store, parts.reader, parts.folders).run(roots, quick, progress)
+            result = Learning(parts).run(roots, quick, progress)
             parts.store.publish()
         return result
 

@@ -127,13 +127,20 @@ def _tie_to_files(database: Database, lessons: Sequence[events.Lesson]) -> None:
     )
 
 
+def _is_read_again(database: Database, example: events.Example) -> bool:
+    """An example in place of a lesson that still stands only brings that one up to date."""
+    statement = """UPDATE lessons SET (version, pattern, sender) = (?, ?, ?)
+        WHERE id = ? AND NOT retracted"""
+    news = example.version, blob(example.pattern), example.sender, example.replaces
+    return bool(example.replaces and database.db.execute(statement, news).rowcount)
+
+
 def _example(database: Database, examples: list[events.Example]) -> None:
+    examples = [example for example in examples if not _is_read_again(database, example)]
     database.db.executemany(
         "INSERT INTO lessons VALUES (?,?,?,?,?,?,?,?,?,?,?, 'example', '', NULL, 0, 0)",
         map(_lesson_row, examples),
     )
-    replaced = ([example.replaces] for example in examples if example.replaces)
-    database.db.executemany("UPDATE lessons SET retracted = 1 WHERE id = ?", replaced)
     _tie_to_files(database, examples)
 
 
