@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import errno
+import fcntl
 import os
 import signal
 import struct
@@ -15,8 +16,6 @@ from auto_sorter.files.paths import is_within
 from auto_sorter.files.system import posix
 
 assert sys.platform == "linux"
-
-import fcntl
 
 _AT_FDCWD = -100
 _AT_SYMLINK_NOFOLLOW = 0x100

@@ -6,6 +6,7 @@ It can be imported on Linux, where the tests run it against stand-ins.
 import contextlib
 import ctypes
 import errno
+import fcntl
 import os
 import re
 import stat
@@ -19,8 +20,6 @@ from auto_sorter.files.paths import is_within
 from auto_sorter.files.system import posix
 
 assert sys.platform != "win32"
-
-import fcntl
 
 _RENAME_EXCL = 0x4
 _F_FULLFSYNC = 51

@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import errno
+import fcntl
 import os
 import stat
 import sys
@@ -15,8 +16,6 @@ from auto_sorter.files.paths import is_within
 from auto_sorter.files.system.interface import OnBytes
 
 assert sys.platform != "win32"
-
-import fcntl
 
 _CHUNK_BYTES = 1 << 20
 _NETWORK_TYPES = ("nfs", "cifs", "smb", "afp", "webdav", "9p", "fuse.", "vboxsf", "virtiofs")

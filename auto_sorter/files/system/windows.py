@@ -1,5 +1,6 @@
 """The calls of Windows. `interface.System` says what each function does."""
 
+import _winapi
 import contextlib
 import ctypes
 import errno
@@ -8,14 +9,12 @@ import stat
 import sys
 import zlib
 from collections.abc import Collection, Iterator
+from ctypes import wintypes
 
 from auto_sorter.files.entries import Stamp, is_real_folder, walk
 from auto_sorter.files.system.interface import OnBytes
 
 assert sys.platform == "win32"
-
-import _winapi
-from ctypes import wintypes
 
 _DELETE = 0x10000
 _READ_ATTRIBUTES = 0x80
