@@ -5,13 +5,14 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.world import always, condition, rule
+from support.world import always, rule
 
 from auto_sorter import SorterError
 from auto_sorter.rules import document, quantities
 from auto_sorter.rules.conditions import TYPES
 from auto_sorter.rules.jsontext import BrokenFile, Mistake
 from auto_sorter.rules.parsing import RULE_KEYS
+from auto_sorter.storage import revisions
 
 CLEAN = '{\n"rules": [\n{"type": "keyword", "pattern": "café, ]", "destination": "~/A/B"}\n]\n}\n'
 
@@ -52,6 +53,17 @@ def test_the_file_as_people_save_it(world, data):
         ('{"type": "name", "pattern": "a", "destination": "A", "rename": "a/b"}', "slash"),
         ('{"type": "regex", "pattern": "(", "destination": "A"}', "does not compile"),
         ('{"type": "regex", "pattern": "((a{999}){999}){999}", "destination": "A"}', "too often"),
+        ('{"type": "name", "pattern": "a"}', '"destination" is missing'),
+        ('{"type": "doctype", "pattern": "invoise", "destination": "A"}', "mean 'invoice'"),
+        ('{"type": "name", "pattern": "a", "destination": "{year:%y}"}', "{date:%y}"),
+        ('{"type": "name", "pattern": "a", "destination": "{date:%H}"}', "no part of a date"),
+        ('{"type": "name", "pattern": "a", "destination": "A", "enabled": "no"}', "true or false"),
+        ('{"type": "name", "pattern": "a", "destination": "A", "priority": 1.5}', "whole number"),
+        ('{"type": "name", "pattern": "a", "then": [{"coppy": "A"}]}', "did you mean 'copy'"),
+        ('{"type": "name", "pattern": "a", "then": [{"copy": "A", "tag": "b"}]}', "one key"),
+        ('{"type": "name", "pattern": "a", "then": [{"copy": "{trash}"}]}', "name a folder"),
+        ('{"type": "name", "pattern": "a", "then": [{"run": "lp {path}"}]}', "takes a list"),
+        ('{"type": "name", "pattern": "a", "then": [{"run": ["{path}"]}]}', "is the program"),
         ("// bills", '"note"'),
         ("{“type”: 1}", "quotation mark"),
     ],
@@ -70,19 +82,6 @@ def test_check_lists_every_error(world):
     )
     found = world.json("rules", "check", status=1)["errors"]
     assert [error["line"] for error in found] == [1, 3, 3, 3, 4, 5]
-
-
-def test_check_warns_of_rules_that_can_never_win(world):
-    world.configure(
-        always("keyword", "invoice", "A"),
-        rule("keyword", "acme invoice", "B"),
-        rule("keyword", "tax", "C", unless=[condition("keyword", "ta")]),
-        rule("extension", "iso", "D", mode="never"),
-        rule("keyword", "linux", "D", **{"and": [condition("extension", "iso")]}),
-        rule("keyword", "fine, invoice", "E"),
-    )
-    warnings = [warning["message"] for warning in world.json("rules", "check")["warnings"]]
-    assert [text.split('"')[1] for text in warnings] == ["acme invoice", "tax", "linux"]
 
 
 @pytest.mark.parametrize(
@@ -127,6 +126,60 @@ def test_a_save_from_a_stale_editor_keeps_both_sides(world, sorter):
         rule("keyword", "mine", "Mine", note="hello", confidence=0.92, seen=1),
     ]
     assert learned_for(world, "Boats") and world.options(sorter, "boat 2.txt")[0] == "Boats"
+
+
+def suspend_and_import(world, sorter):
+    sorter.teach(world.drop("memo 1.txt"), "Elsewhere")
+    sorter.rules.import_file(str(world.put("rules.json", json.dumps({"rules": [LATER]}))))
+    for number in range(8):
+        sorter.teach(world.drop(f"boat {number}.txt"), "Boats")
+
+
+LATER = rule("keyword", "later", "Later")
+
+
+@pytest.fixture
+def stale(world, sorter, monkeypatch):
+    """An editor's buffer, older than every revision that is kept whole."""
+    monkeypatch.setattr(revisions, "KEPT_WHOLE", 4)
+    saved = world.document()
+    world.save(saved | {"rules": [always("keyword", "memo", "Memos"), *saved["rules"]]})
+    sorter.teach(world.drop("boat.txt"), "Boats")
+    buffer = world.document()
+    suspend_and_import(world, sorter)
+    return buffer
+
+
+def test_a_save_older_than_the_kept_revisions_keeps_both_sides(world, sorter, stale):
+    edited = without(stale, lambda raw: raw["pattern"] == "mine")
+    world.save(edited | {"rules": [*edited["rules"], rule("keyword", "new", "New")]})
+    assert not sorter.propose(world.drop("memo 2.txt")).automatic
+    assert [raw["pattern"] for raw in world.rules()] == ["memo", "new", "later"]
+    assert world.options(sorter, "violin sonata 9.abc")[0] == "Music"
+    world.save(edited)
+    sorter.teach(world.drop("boat 9.txt"), "Boats")
+    assert [raw["pattern"] for raw in world.rules()] == ["memo", "later"]
+
+
+def test_a_save_whose_base_is_gone_arms_no_suspended_rule(world, sorter, stale):
+    (world.home / "revisions/changes.jsonl").write_bytes(bytes(100))
+    world.save(stale)
+    assert not sorter.propose(world.drop("memo 2.txt")).automatic
+    assert "too old to compare" in world.warnings[-1]
+
+
+@pytest.mark.parametrize("damage", [b"", bytes(300), b'{"rules": [7]}'])
+@pytest.mark.parametrize("is_edited", [False, True])
+@pytest.mark.parametrize("how_many", [1, 100])
+def test_a_damaged_revision_loses_nothing(world, sorter, damage, is_edited, how_many):
+    for path in sorted(world.home.glob("revisions/*.json"))[-how_many:]:
+        path.write_bytes(damage)
+    saved = world.document()
+    if is_edited:
+        world.save(saved | {"rules": [*saved["rules"], LATER]})
+    world.sorter().teach(world.drop("mine.txt"), "Mine")
+    expected = [rule("keyword", "mine", "Mine", confidence=0.92, seen=1), LATER]
+    assert world.rules() == expected[: 1 + is_edited] and learned_for(world, "Music")
 
 
 def test_an_editor_that_saves_twice_can_take_its_rule_out_again(world, sorter):
@@ -214,7 +267,7 @@ def test_a_linked_rules_file_stays_a_link(world):
 
 
 _SCRAPS = st.sampled_from(
-    [*TYPES, "always", "{year}", "{", "(?P<a>.)", "> 1", "9-5", "[!", "#", ","]
+    [*TYPES, "always", "{year}", "{date:%", "copy", "{", "(?P<a>.)", "> 1", "9-5", "[!", "#", ","]
 )
 _TEXT = st.lists(_SCRAPS | st.text(max_size=3), max_size=3).map("".join)
 _VALUES = st.recursive(

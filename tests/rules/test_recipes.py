@@ -1,15 +1,17 @@
 """Each recipe in the docs is run on the file that it names."""
 
 import json
+import os
 import re
 import sys
+import time
 import zipfile
 from pathlib import Path
 
 import jsonschema
 import pytest
 from support import samples
-from support.world import always, contents
+from support.world import DAY, always, contents
 
 from auto_sorter.rules.schema import schema_text
 
@@ -68,11 +70,12 @@ def test_invoices_by_facts(world, rules):
 
 
 @recipe("Installers to the trash after two weeks")
-def test_old_installers(world, rules):
+def test_old_installers(world, rules, monkeypatch):
     world.configure(*rules)
     file = world.drop("editor-4.2.deb")
     assert not is_trashed(world, file)
-    world.skew_days = 15
+    later = time.time() + 15 * DAY
+    monkeypatch.setattr(time, "time", lambda: later)
     assert is_trashed(world, file)
 
 
@@ -120,8 +123,6 @@ def test_link(world, rules):
 @recipe("Tag what is to be read")
 @pytest.mark.skipif(sys.platform != "linux", reason="reads a Linux attribute")
 def test_tag(world, rules):
-    import os
-
     filed = file_it(world, rules, world.drop("novel.epub"))
     assert filed == world.inbox / "novel.epub"
     assert os.getxattr(filed, "user.xdg.tags") == b"to read"

@@ -1,5 +1,6 @@
 """Conditions, placeholders, and which rule wins."""
 
+import json
 import os
 import sys
 import time
@@ -7,6 +8,8 @@ import time
 import pytest
 from support import samples
 from support.world import always, condition, contents, rule
+
+from auto_sorter import SorterError
 
 
 @pytest.mark.parametrize(
@@ -22,6 +25,8 @@ from support.world import always, condition, contents, rule
         ("regex", "colou?r", "color.txt", "colr.txt"),
         ("kind", "Pictures, archive", "a.tar.gz", "a.pdf"),
         ("folder", "~/Downloads", "a.txt", None),
+        ("parent", "~/downloads", "a.txt", None),
+        ("parent", "~", None, "a.txt"),
         ("folder", "Scans", None, "a.txt"),
         ("time", "0-24", "a.txt", None),
         ("weekday", "sat-fri", "a.txt", None),
@@ -102,10 +107,11 @@ def test_the_date_in_the_name_beats_the_files(world):
     assert sorter.propose(file).options[0].folder.name == "2017-07"
 
 
-def test_a_file_with_no_ending_has_its_real_type(world):
+@pytest.mark.parametrize("name", ["download", "1706.03762"])
+def test_a_file_with_no_ending_has_its_real_type(world, name):
     world.configure(rule("extension", "pdf", "Hit"))
-    samples.pdf(world.inbox / "download", "text")
-    assert world.sorter().propose(world.inbox / "download").options[0].folder.name == "Hit"
+    samples.pdf(world.inbox / name, "text")
+    assert world.sorter().propose(world.inbox / name).options[0].folder.name == "Hit"
 
 
 def test_and_and_unless(world):
@@ -116,6 +122,20 @@ def test_and_and_unless(world):
         world.options(sorter, name) for name in ("report.pdf", "report.txt", "draft report.pdf")
     ]
     assert found == [["Hit"], [], []]
+
+
+def test_or_stands_in_for_the_first_condition_and_the_others_still_bind(world):
+    either = [condition("regex", r"^rg(?P<code>\d)"), condition("content", "amount due")]
+    extras = {"or": either, "and": [condition("extension", "txt")]}
+    world.configure(
+        rule("regex", "(?P<code>bi)ll.*x", "Never", mode="never"),
+        rule("keyword", "bill", "Hit/{code}", **extras),
+    )
+    sorter = world.sorter()
+    assert world.options(sorter, "bill.txt") == ["Hit/Unknown"]
+    assert world.options(sorter, "RG7.txt") == ["Hit/7"]
+    assert world.options(sorter, "a.txt", "Amount due: 3") == ["Hit/Unknown"]
+    assert world.options(sorter, "RG7.md") == world.options(sorter, "a.txt") == []
 
 
 @pytest.mark.parametrize(
@@ -141,6 +161,12 @@ def test_and_and_unless(world):
         ([rule("keyword", "bill", "K", confidence=1), always("extension", "pdf", "A")], "AK"),
         ([always("keyword", "bill", "A"), rule("extension", "pdf", "A", mode="Never")], ""),
         ([rule("keyword", "bill", "H", confidence=0.49), rule("kind", "document", "U")], "UH"),
+        ([rule("keyword", "bill", "K"), rule("kind", "document", "P", priority=1)], "PK"),
+        ([always("keyword", "bill", "K"), always("kind", "document", "P", priority=1)], "PK"),
+        ([rule("keyword", "bill", "K", priority=9), always("kind", "document", "A")], "AK"),
+        ([rule("keyword", "bill", "K", enabled=False), rule("kind", "document", "U")], "U"),
+        ([rule("keyword", "bill", "team/A/B"), rule("name", "*", "Team", mode="never")], ""),
+        ([rule("keyword", "bill", "AB"), rule("name", "*", "A", mode="never")], "AB"),
     ],
 )
 def test_precedence(world, rules, expected):
@@ -158,6 +184,69 @@ def test_two_always_rules_that_disagree_make_a_question(world):
     assert sorter.propose(world.drop("bill.txt")).automatic
 
 
+def test_the_higher_of_two_always_rules_files_without_asking(world):
+    world.configure(always("extension", "pdf", "B"), always("keyword", "bill", "A", priority=1))
+    proposal = world.sorter().propose(world.drop("bill.pdf"))
+    assert proposal.automatic and proposal.options[0].folder.name == "A"
+
+
+def test_a_rule_with_only_steps_joins_its_equals_and_a_suggestion_does_not(world):
+    world.configure(
+        always("extension", "pdf", None, then=[{"tag": "paper"}]),
+        always("keyword", "bill", "Bills", then=[{"copy": "Backup/{extension}"}]),
+        rule("keyword", "bill", "Bills", rename="other", then=[{"tag": "unasked"}]),
+    )
+    proposal = world.sorter().propose(world.drop("bill.pdf"))
+    (option,) = proposal.options
+    assert proposal.automatic and option.name == "bill.pdf"
+    assert option.steps == [("copy", str(world.root / "Backup/pdf")), ("tag", "paper")]
+
+
+def test_never_also_stops_a_copy(world):
+    copying = always("extension", "txt", "A", then=[{"copy": "Shared/Copies"}])
+    world.configure(copying, rule("keyword", "secret", "Shared", mode="never"))
+    sorter = world.sorter()
+    assert (world.options(sorter, "a.txt"), world.options(sorter, "secret.txt")) == (["A"], [])
+
+
+def test_a_name_is_one_argument_and_never_an_option(world):
+    command = ["lp", "-d", "{name}", "--title={name}", "{path}", "~/out"]
+    world.configure(rule("extension", "txt", "A", then=[{"run": command}]))
+    sorter = world.sorter()
+    sorter.rules.allow(sorter.rules.waiting_for_approval())
+    (step,) = sorter.propose(world.drop("-r {path}; x.txt")).options[0].steps
+    name = "-r (path); x"
+    expected = ["lp", "-d", f"./{name}", f"--title={name}", "{path}", f"{world.root}/out"]
+    assert json.loads(step.argument) == expected
+
+
+def test_placeholders_in_a_typed_folder_are_filled_in(world):
+    filed = world.sorter().teach(world.drop("a 2019-11-03.txt"), "Pictures/{year}/{odd}")
+    assert world.short(filed.parent) == "Pictures/2019/{odd}"
+
+
+def test_only_a_rule_that_names_a_leftover_takes_it(world):
+    world.configure(
+        always("name", "*", "Everything"),
+        always("keyword", "part", "Everything"),
+        always("name", "*.crdownload", "Broken"),
+        always("size", "= 0 B", "Empty"),
+    )
+    for name, age_days in (("a.zip.crdownload", 2), ("b.crdownload", 0.5), ("part 1.part", 9)):
+        world.drop(name, age_days=age_days)
+    world.drop("c.txt", "")
+    world.run("sort", "--no-input")
+    assert world.waiting() == ["b.crdownload", "part 1.part"]
+    assert (world.root / "Broken/a.zip.crdownload").exists()
+    assert (world.root / "Empty/c.txt").exists()
+
+
+def test_the_whole_home_is_refused_in_any_letter_case(world):
+    world.configure(watch=[str(world.root).upper()])
+    with pytest.raises(SorterError, match="whole home"):
+        world.sorter()
+
+
 def test_the_users_rule_beats_learning_until_two_corrections(world):
     world.configure(rule("keyword", "memo", "Mine", note="keep me"))
     sorter = world.sorter()
@@ -171,9 +260,9 @@ def test_the_users_rule_beats_learning_until_two_corrections(world):
 def test_never_also_removes_a_learned_folder(world):
     world.configure(rule("keyword", "secret", "Shared", mode="never"))
     sorter = world.sorter()
-    sorter.teach(world.drop("plan one.txt"), "Shared")
-    assert world.options(sorter, "plan two.txt")[0] == "Shared"
-    assert "Shared" not in world.options(sorter, "secret plan.txt")
+    sorter.teach(world.drop("plan one.txt"), "Shared/Plans")
+    assert world.options(sorter, "plan two.txt")[0] == "Shared/Plans"
+    assert "Shared/Plans" not in world.options(sorter, "secret plan.txt")
 
 
 def test_an_unused_starter_rule_fades(world):
