@@ -1,10 +1,28 @@
 """The name that a file would get in a folder, learned from the names that are there."""
 
+import datetime
+import os
 from typing import NamedTuple
 
 from auto_sorter.files.item import Item
+from auto_sorter.files.paths import is_within, safe_name
+from auto_sorter.filing.naming_lessons import FolderLessons, decision_of, explained
 from auto_sorter.filing.reading import FileReader
+from auto_sorter.learner.names import consent, wording
+from auto_sorter.learner.names.clues import Clues
+from auto_sorter.learner.names.consent import Author, bare_stem
+from auto_sorter.learner.names.dates import Day
+from auto_sorter.learner.names.pattern import explain
+from auto_sorter.learner.names.vote import Choice, elect
+from auto_sorter.senses.facts import IN_METADATA, Facts
+from auto_sorter.senses.names import is_meaningless, split_name
+from auto_sorter.storage.database import names
 from auto_sorter.storage.store import Store
+
+CLEAR_HABIT = 0.6  # The confidence that it takes to replace a name that says something.
+_ANSWERS_CONSULTED = 100
+_FOLDER_NAMES = 3
+_LAST_SECOND = 2**32
 
 
 class Naming(NamedTuple):
@@ -30,15 +48,114 @@ class Namer:
     def __init__(self, store: Store, reader: FileReader) -> None:
         self._store = store
         self._reader = reader
+        self._last_clues: tuple[object, Clues] | None = None  # They serve all of a file's options.
 
     def explain(self, item: Item, folder: str, name: str) -> Naming:
         """How `name`, under which the item is filed in `folder`, follows from its facts."""
-        return Naming()
+        if item.is_folder or self._reader.is_private(item):
+            return Naming()
+        clues = self._clues(item, with_own_name=bare_stem(name) != bare_stem(item.name))
+        pattern = explain(bare_stem(name), clues, self._folder_names(folder))
+        return Naming(pattern.encode(), clues.sender)
 
     def offer(self, item: Item, folder: str) -> NameOffer | None:
         """A new name for the item in that folder, or None if it keeps its own."""
-        return None
+        if item.is_folder or self._reader.is_private(item):
+            return None
+        clues = self._clues(item, with_own_name=True)
+        lessons = FolderLessons(self._store.database, folder, clues.sender)
+        author = consent.author_of(item.name, clues)
+        if author is not Author.NOBODY:
+            choice = self._replacement(item, clues, lessons, author)
+        elif not (choice := self._elect(item, clues, lessons)):
+            if consent.keeps_refusing(author, lessons.decisions):
+                return None
+            stem = wording.plain_stem(clues.facts)
+            return self._offer_of(item, stem, "named from its contents", is_earned=False)
+        if not choice:
+            return None
+        is_earned = choice.is_sure and consent.has_earned(
+            lessons.decisions, has_free_text=choice.has_free_text
+        )
+        return self._offer_of(item, choice.stem, wording.reason(choice), is_earned=is_earned)
 
     def habits(self) -> list[Habit]:
         """The patterns that the folders' names follow."""
+        database = self._store.database
+        return [
+            Habit(folder, *habit)
+            for folder in names.taught_folders(database)
+            for habit in wording.habits(FolderLessons.all_examples(database, folder))
+        ]
+
+    def _replacement(
+        self, item: Item, clues: Clues, lessons: FolderLessons, author: Author
+    ) -> Choice | None:
+        """For a name that says something. What the user last did with such a name decides."""
+        if such := consent.latest_of_such(item.name, clues.sender, lessons.decisions):
+            if not such.is_rename:
+                return None
+        elif author is Author.PERSON:
+            return None
+        choice = self._elect(item, clues, lessons)
+        if not choice or choice.confidence < CLEAR_HABIT:
+            return None
+        if such:
+            return choice
+        if len(choice.backers) < 2 or all(b.voter.example.is_borrowed for b in choice.backers):
+            return None
+        own = explained(item.name, self.explain(item, lessons.folder, item.name).pattern)
+        if own and own.is_written_like(choice.shape, choice.backers):
+            return None
+        elsewhere = map(decision_of, names.latest(self._store.database, _ANSWERS_CONSULTED))
+        return None if consent.keeps_refusing(author, [*lessons.decisions, *elsewhere]) else choice
+
+    def _elect(self, item: Item, clues: Clues, lessons: FolderLessons) -> Choice | None:
+        examples, folder = lessons.examples(self._reader.extension(item)), lessons.folder
+        return elect(clues, self._folder_names(folder), examples, lambda: _stems_in(folder))
+
+    def _offer_of(self, item: Item, stem: str, reason: str, *, is_earned: bool) -> NameOffer | None:
+        stem, extension = stem.strip(". "), self._reader.extension(item)
+        if not stem or stem == bare_stem(item.name):
+            return None
+        ending = split_name(item.name)[1] or (f".{extension}" if extension else "")
+        return NameOffer(safe_name(stem + ending), reason, is_earned)
+
+    def _clues(self, item: Item, *, with_own_name: bool) -> Clues:
+        content = self._reader.content(item)
+        # People keep a camera's `IMG_4821` in a new name, but not a browser's `download`.
+        is_usable = "camera" in content.metadata or not is_meaningless(item.name)
+        own_stem = bare_stem(item.name) if with_own_name and is_usable else ""
+        if self._last_clues and self._last_clues[0] == (item, with_own_name, content):
+            return self._last_clues[1]
+        day = datetime.date.fromtimestamp(min(max(item.stamp.modified_ns / 1e9, 0), _LAST_SECOND))
+        clues = Clues(
+            content,
+            self._facts(item, content.facts, with_own_name=with_own_name),
+            file_day=Day(day.year, day.month, day.day),
+            own_stem=own_stem,
+            key=self._store.home.key,
+        )
+        self._last_clues = (item, with_own_name, content), clues
+        return clues
+
+    def _facts(self, item: Item, inside: Facts, *, with_own_name: bool) -> Facts:
+        """A name is not explained by a date that was itself read from that name."""
+        weighed = self._reader.facts(item)
+        is_printed = inside.date and inside.date.where != IN_METADATA and not inside.other_date
+        if with_own_name and not is_printed:
+            return weighed
+        return inside._replace(issuer=weighed.issuer)
+
+    def _folder_names(self, folder: str) -> list[str]:
+        """Its own and its parents', nearest first."""
+        root = self._store.settings.root
+        below_root = folder[len(root) :] if is_within(folder, root) else folder
+        return [name for name in reversed(below_root.split(os.sep)) if name][:_FOLDER_NAMES]
+
+
+def _stems_in(folder: str) -> list[str]:
+    try:
+        return [name.rpartition(".")[0] or name for name in os.listdir(folder)]
+    except OSError:
         return []

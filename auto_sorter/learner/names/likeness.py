@@ -1,0 +1,64 @@
+"""How much say each example has: more for a like file, and less once it is out of date."""
+
+import math
+from collections.abc import Sequence
+from functools import reduce
+from operator import and_
+
+from auto_sorter.learner.names.clues import Clues
+from auto_sorter.learner.names.examples import Example, Voter
+
+# Likeness is the share of sketch bits that two files have in common, plus these.
+_SAME_SENDER = 0.4
+_ALL_MARKS = 0.2
+_LIKENESS_OF_BLANKS = 0.3  # Of two files without text.
+_ALIKE = 0.4
+_SHARPNESS = 12.0  # A file that is 0.06 less alike has half the vote.
+_FADING = 0.85  # For each newer file of its sort. So two renames outvote a long habit.
+_FEWEST_FOR_MARKS = 3
+
+
+def weighed(examples: Sequence[Example], clues: Clues) -> list[Voter]:
+    """`examples` start with the newest."""
+    scores = [
+        _shared(example.name.sketch, clues.sketch)
+        + (_SAME_SENDER if clues.sender and example.sender == clues.sender else 0)
+        for example in examples
+    ]
+    alike = [score >= _ALIKE for score in scores]
+    bonuses = _by_marks([e for e, is_alike in zip(examples, alike, strict=True) if is_alike], clues)
+    for index, example in enumerate(examples):
+        scores[index] += bonuses.get(example.name.words, 0) if alike[index] else 0
+    best, age, voters = max(scores, default=0), 0.0, []
+    for example, score, is_alike in zip(examples, scores, alike, strict=True):
+        nearness = math.exp(_SHARPNESS * (score - best))
+        voters.append(Voter(example, example.weight * nearness * _FADING**age, is_alike))
+        age += min(example.weight, 1) * nearness
+    return voters
+
+
+def _shared(first: int, second: int) -> float:
+    either = first | second
+    return (first & second).bit_count() / either.bit_count() if either else _LIKENESS_OF_BLANKS
+
+
+def _by_marks(alike: Sequence[Example], clues: Clues) -> dict[str, float]:
+    """Tell apart like files that get different words, such as the statements of two accounts.
+
+    The marks of a group are the bits that all its files have, but not all files of all groups.
+    """
+    groups: dict[str, list[int]] = {}
+    for example in alike:
+        groups.setdefault(example.name.words, []).append(example.name.sketch)
+    common = {
+        words: reduce(and_, sketches)
+        for words, sketches in groups.items()
+        if len(sketches) >= _FEWEST_FOR_MARKS
+    }
+    shared_by_all = reduce(and_, common.values(), -1)
+    bonuses = {}
+    for words, bits in common.items():
+        if marks := bits & ~shared_by_all:
+            found = (marks & clues.sketch).bit_count() / marks.bit_count()
+            bonuses[words] = _ALL_MARKS * (2 * found - 1)
+    return bonuses

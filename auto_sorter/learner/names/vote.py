@@ -1,0 +1,118 @@
+"""Choosing a name: the most alike and most recent examples vote on its shape."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from auto_sorter.learner.names.clues import Clues
+from auto_sorter.learner.names.examples import (
+    Backer,
+    Example,
+    Kinship,
+    Shape,
+    backers_by_shape,
+)
+from auto_sorter.learner.names.filling import TIME_SOURCES, Filler, Part
+from auto_sorter.learner.names.likeness import weighed
+from auto_sorter.learner.names.pattern import pieces
+from auto_sorter.learner.names.spelling import letters
+
+_LEAST_CONFIDENCE = 0.1
+_SHARE_FOR_FIXED_WORDS = 0.3
+_IF_TAKEN = 0.3
+_MOST_SHAPES_TRIED = 40
+_SURE = 0.9
+
+
+class Choice(NamedTuple):
+    stem: str
+    confidence: float  # The share of the vote that stands behind every part of it.
+    shape: Shape
+    parts: list[Part]
+    backers: list[Backer]
+    is_taken: bool  # A file in the folder has that stem already.
+
+    @property
+    def is_sure(self) -> bool:
+        is_contested = any(part.is_contested for part in self.parts)
+        return self.confidence >= _SURE and not is_contested and not self.is_taken
+
+    @property
+    def has_free_text(self) -> bool:
+        """Whether it quotes a title or the like, which people often reword."""
+        pairs = zip(self.shape.kinds, self.parts, strict=True)
+        return any(kind == "words" and not part.source.startswith("issuer") for kind, part in pairs)
+
+    @property
+    def rests_on_a_time(self) -> bool:
+        """Whether its date is only when the file was made or saved."""
+        return any(part.source in TIME_SOURCES for part in self.parts)
+
+
+def elect(
+    clues: Clues,
+    folders: Sequence[str],
+    examples: Sequence[Example],
+    stems_there: Callable[[], Iterable[str]],
+) -> Choice | None:
+    """`examples` start with the newest. `folders` are the folder's name and its parents'."""
+    voters = weighed(examples, clues)
+    total = sum(voter.weight for voter in voters)
+    taken = {example.name.stem for example in examples if example.kinship is Kinship.SAME}
+    shapes = backers_by_shape(voters)
+    shares = {
+        shape: sum(backer.voter.weight for backer in backers) / total
+        for shape, backers in shapes.items()
+    }
+    filler = Filler(clues, folders, stems_there)
+    winner, best = None, 0.0
+    for shape in sorted(shapes, key=shares.__getitem__, reverse=True)[:_MOST_SHAPES_TRIED]:
+        backers, share = shapes[shape], shares[shape]
+        if share < _LEAST_CONFIDENCE:
+            break
+        if share * _preference(shape) <= best or not (shape.kinds or len(backers) > 1):
+            continue
+        if not _fixed_text_suits(shape, backers, share, clues, folders):
+            continue
+        if (parts := filler.parts(shape, backers)) is None:
+            continue
+        stem = shape.filled([part.text for part in parts])
+        confidence = share * math.prod(part.share for part in parts)
+        score = confidence * _preference(shape) * (_IF_TAKEN if stem in taken else 1)
+        if score > best and confidence >= _LEAST_CONFIDENCE and (parts or stem not in taken):
+            winner, best = Choice(stem, confidence, shape, parts, backers, stem in taken), score
+    return winner
+
+
+def _preference(shape: Shape) -> float:
+    """In a near tie, words are fixed, which keeps the owner's spelling, and numbers are not."""
+    return 0.9 ** shape.kinds.count("words") * 1.02 ** shape.kinds.count("number")
+
+
+def _fixed_text_suits(
+    shape: Shape, backers: Sequence[Backer], share: float, clues: Clues, folders: Sequence[str]
+) -> bool:
+    """Whether it is true of this file, and not just of those that it was taken from."""
+    place = letters(" ".join(folders))
+    words = [piece[0] for text in shape.texts for piece in pieces(text)]
+    words = [word for word in words if len(word) < 3 or letters(word) not in place]
+    foreign = [word for word in words if not clues.mentions(word)]
+    examples = [backer.voter.example for backer in backers]
+    is_alike = any(backer.voter.is_alike for backer in backers)
+    if not foreign:
+        return is_alike or len(examples) > 1 or not words or bool(clues.facts.doctype)
+    if len(examples) == 1 and (not is_alike or any(word.isdecimal() for word in foreign)):
+        return False
+    # A word that the backers took from their own text is about them, as `Acme` or `savings` is.
+    is_common = is_alike or len(examples) >= 5
+    for word in foreign:
+        quoting = sum(word in example.name.quoted for example in examples)
+        if quoting >= (1 if is_common else 0.5) * len(examples):
+            return False
+    if all(example.is_borrowed for example in examples):
+        return len({example.folder for example in examples}) > 1
+    if is_alike:
+        return True
+    senders = {example.sender for example in examples}
+    is_one_senders = len(senders) == 1 and "" not in senders and bool(clues.sender)
+    return share >= _SHARE_FOR_FIXED_WORDS and not is_one_senders
