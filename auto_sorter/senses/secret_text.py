@@ -30,10 +30,12 @@ _KEYS = re.compile(
     r'|"(?:private_?key|client_secret|refresh_token|mnemonic)"\s{0,9}:\s{0,9}"[^"]|"kdfparams"'
 )
 _KEY_SIGNS = ("key", "secret", "otpauth", "xprv", "_token", "mnemonic", "kdfparams")
+_PASSWORD_SIGNS = ("pass", "kennw", "senha", "wachtw")
 _PASSWORD_WORD = re.compile(_PASSWORD)
 _SHORT_PASSWORD_WORD = re.compile(rf"{_SHORT_PASSWORD}\b")
 _VALUE = re.compile(
-    r"""(?: ?\([^)\n]{0,30}\))?["'*]{0,2}(?:[ \t]{0,9}[:=：]|>| is\b| lautet\b| -(?= )):?\*{0,2}\s{0,9}"""
+    r"""(?: ?\([^)\n]{0,30}\))?["'*]{0,2}"""
+    r"""(?:[ \t]{0,9}[:=：]|>| is\b| lautet\b| -(?= )):?\*{0,2}\s{0,9}"""
     r"([^\r\n<]{1,100})"
 )
 _PLACEHOLDER = re.compile(
@@ -79,10 +81,11 @@ def are_secret_words(words: Sequence[str]) -> bool:
 
 
 def _has_password(text: str) -> bool:
-    for match in _PASSWORD_WORD.finditer(text):
+    has_sign = not text.isascii() or any(sign in text for sign in _PASSWORD_SIGNS)
+    for match in _PASSWORD_WORD.finditer(text) if has_sign else ():
         if _is_followed_by_value(text, match) or _heads_a_column(text, match, _USER, _PLACE):
             return True
-    return re.search(_USER, text) is not None and any(
+    return any(
         _heads_a_column(text, match, _USER) or _is_short_field(text, match)
         for match in _SHORT_PASSWORD_WORD.finditer(text)
     )

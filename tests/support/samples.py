@@ -11,26 +11,50 @@ from PIL import ExifTags, Image, ImageDraw, ImageFont
 
 def pdf(path, text, **info):
     """Latin-1 text; a form feed starts a page. `info` takes Title, Author, CreationDate…"""
-
-    def string(words):
-        return f"<{words.encode('latin-1').hex()}>"
-
-    pages = text.split("\f")
-    kids = " ".join(f"{5 + 2 * number} 0 R" for number in range(len(pages)))
-    objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>",
-        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
-        "<<" + "".join(f"/{key}{string(value)}" for key, value in info.items()) + ">>",
+    pages = [
+        "".join(f"{_string(line)}'" for line in page.splitlines()) for page in text.split("\f")
     ]
-    for page in pages:
-        lines = "".join(f"{string(line)}'" for line in page.splitlines())
-        drawing = f"BT/F 11 Tf 14 TL 50 800 Td{lines} ET"
+    return drawn_pdf(path, [f"BT/F 11 Tf 14 TL 50 800 Td{lines} ET" for lines in pages], **info)
+
+
+def laid_out_pdf(path, text, **info):
+    """Tabs start columns, and a cell that starts with `^` is in large letters.
+
+    It is drawn column by column from the right, so that no label is next to its value in the text.
+    """
+    cells = [
+        (-column, row, 40 + column * 520 // max(line.count("\t") + 1, 2), cell)
+        for row, line in enumerate(text.split("\n"))
+        for column, cell in enumerate(line.split("\t"))
+    ]
+    drawing = "\n".join(
+        f"BT/F {14 if cell[0] == '^' else 8} Tf {x} {800 - 18 * row} Td{_string(cell.lstrip('^'))}Tj ET"
+        for _, row, x, cell in sorted(cells)
+        if cell
+    )
+    return drawn_pdf(path, [drawing], **info)
+
+
+def _string(words):
+    return f"<{words.encode('cp1252').hex()}>"
+
+
+def drawn_pdf(path, drawings, in_catalog="", in_page="", extra=(), **info):
+    """A page for each content stream. The `extra` objects are numbered after the pages' own."""
+    kids = " ".join(f"{5 + 2 * number} 0 R" for number in range(len(drawings)))
+    objects = [
+        f"<</Type/Catalog/Pages 2 0 R{in_catalog}>>",
+        f"<</Type/Pages/Count {len(drawings)}/Kids[{kids}]>>",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
+        "<<" + "".join(f"/{key}{_string(value)}" for key, value in info.items()) + ">>",
+    ]
+    for drawing in drawings:
         objects.append(
             "<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>"
-            f"/Contents {len(objects) + 2} 0 R>>"
+            f"/Contents {len(objects) + 2} 0 R{in_page}>>"
         )
         objects.append(f"<</Length {len(drawing)}>>stream\n{drawing}\nendstream")
+    objects += extra
     body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         table += f"{len(body):010} 00000 n \n"

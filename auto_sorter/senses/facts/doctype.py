@@ -1,5 +1,7 @@
 """What a document is: by its heading, and by the words that documents of each type use."""
 
+import re
+
 from auto_sorter.senses.facts import DOCTYPES, Fact
 from auto_sorter.senses.facts.page import Line, Page
 from auto_sorter.senses.facts.vocabulary import Term, vocabulary
@@ -38,6 +40,12 @@ def doctype(page: Page) -> Fact | None:
         if line and line.row >= _OPENING_ROWS and not (count or has_amounts or page.is_large(line)):
             heading -= 1
         scores[key] = heading + count * _CUE_WEIGHTS.get(key, 1)
+    if (
+        "receipt" in scores
+        and "receipt" not in headings
+        and any(line.has_time for line in page.lines)
+    ):
+        scores["receipt"] += _HINT  # Tills print the time of day, and often no heading.
     is_letter = scores.pop("letter") >= _ENOUGH  # Most other types can come as a letter.
     best = max(scores, key=scores.__getitem__)
     if scores[best] < _ENOUGH:
@@ -48,6 +56,18 @@ def doctype(page: Page) -> Fact | None:
         _, line, term = headings[best]
         return Fact(best, f'the heading "{line.quote(term)}"')
     return Fact(best, "its wording")
+
+
+def is_business(page: Page, key: str) -> bool:
+    """Whether a firm or an office sent it, also if its type is not known."""
+    if key:
+        return key in SENT
+    is_terse = sum(len(line.words) for line in page.lines) < 8 * len(page.lines)
+    if not is_terse or sum(line.has_amount for line in page.lines) < 2:
+        return False
+    cues = page.keys("cue")
+    signs = {phrase for money_type in _MONEY_TYPES for phrase in cues.get(money_type, ())}
+    return len(signs | page.keys("party").get("contact", set())) >= 2
 
 
 def _kind_of_invoice(
@@ -80,30 +100,46 @@ def _heading_score(page: Page, line: Line, term: Term) -> float:
         other.table in ("date", "party") and other.start <= term.start < term.end < other.end
         for other in line.terms
     )
-    if is_in_label:  # As "bill" is in "bill to".
+    if is_in_label or line.text[:2] in ("* ", "- ", "• "):  # As "bill" is in "bill to".
         return 0
+    if line.plain[term.end : term.end + 1].isdigit() and term.end - term.start < 4:
+        return 0  # The start of a code.
     spans = [(term.start, term.end), *(written[:2] for written in written_dates(line.plain))]
-    others = [word for word in line.words_besides(*spans) if not _is_filler(word)]
+    spans += [
+        aside.span() for aside in re.finditer(r"\([^()]*\)", line.plain) if aside.start() > term.end
+    ]
+    besides = line.words_besides(*spans)
+    others = [word for word in besides if not _is_filler(word)]
+    if len(besides) > 2 and not others and not any(map(str.isdigit, line.words)):
+        others = besides  # "Quote of the day"
     if len(others) > (4 if line.plain.isascii() else 8):
         return 0
     is_distinct = " " in line.quote(term) or len(line.quote(term)) > 11 or not line.plain.isascii()
     if term.table == "hint":
         score = float(_HINT)
-    elif not others or (is_distinct and line.row < _OPENING_ROWS):
+    elif not others or (is_distinct and line.row < _OPENING_ROWS) or _is_numbered(line, term):
         score = _HEADING
     else:
         score = _HEADING_AMONG_WORDS
-    if line.plain[term.end :].lstrip().startswith(":") and line.row >= _OPENING_ROWS:
+    if ":" in line.plain[term.end : term.end + 6] and line.row >= _OPENING_ROWS:
         score -= 1.5  # The label of a field, such as "Contract: 77".
     if page.is_large(line):
         return score + _IN_LARGE_LETTERS
     return score + (_LOW_ON_THE_PAGE if line.row > _TOP_ROWS else 0)
 
 
+def _is_numbered(line: Line, term: Term) -> bool:
+    """As in `Invoice for repairs no. 7`."""
+    numbers = line.find("number", "word")
+    return term.start == 0 and any(
+        re.match(r"\W{0,3}\w{0,4}\d", line.plain[n.end :]) for n in numbers
+    )
+
+
 def _is_filler(word: str) -> bool:
     words = vocabulary()
     return (
-        (len(word) <= 3 and word.isascii())
+        (len(word) <= 2 and word.isascii())
         or word.isdigit()
         or word in words.months
         or words.means(word, "party", "plain")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from auto_sorter.senses.facts import IN_METADATA, Fact, Facts
-from auto_sorter.senses.facts.doctype import doctype
+from auto_sorter.senses.facts.doctype import doctype, is_business
 from auto_sorter.senses.facts.issue_date import issue_date
 from auto_sorter.senses.facts.issuer import issuer
 from auto_sorter.senses.facts.number import number
@@ -19,14 +19,15 @@ def facts_inside(
     page = Page(boxes)
     kind = stated.doctype or doctype(page)
     key = kind.value if kind else ""
+    is_sent = is_business(page, key)
     made = date.fromisoformat(metadata["date"]) if "date" in metadata else None
-    dates = [stated.date] if stated.date else issue_date(page, key, made, today)
+    dates = [stated.date] if stated.date else issue_date(page, key, is_sent, made, today)
     if made and not dates:
         dates = [Fact(made.isoformat(), IN_METADATA)]
     return Facts(
         date=dates[0] if dates else None,
         other_date=dates[1] if len(dates) > 1 else None,
-        issuer=stated.issuer or issuer(page, key, metadata.get("author", "")),
+        issuer=stated.issuer or issuer(page, key, is_sent, metadata.get("author", "")),
         doctype=kind,
         number=stated.number or number(page, key),
         title=stated.title or title(page, heading, metadata.get("title", "")),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from auto_sorter.senses.facts import END_OF_PERIOD, IN_TEXT, MONTH_IN_TEXT, Fact
 from auto_sorter.senses.facts.day_order import is_day_first
-from auto_sorter.senses.facts.doctype import PERIODIC, SENT
+from auto_sorter.senses.facts.doctype import PERIODIC
 from auto_sorter.senses.facts.page import Line, Page
 from auto_sorter.senses.facts.vocabulary import Term, tokens, vocabulary
 from auto_sorter.senses.facts.written_dates import WrittenDate, written_dates, written_month
@@ -18,6 +18,7 @@ _BESIDE_THE_HEADING = 6  # "Invoice 7 of 5 May 2025"
 _AT_THE_TOP = 2
 _ALONE = 2  # Little else is on its line.
 _IN_A_SENTENCE = -2.5
+_AMONG_A_FEW_WORDS = 1  # On a business paper, as in "Signed in Leeds on 5 May 2025".
 _IN_A_TRANSACTION = -3
 _WITH_A_TIME = 1
 _TERSE = -1.5
@@ -32,7 +33,6 @@ _TOP_ROWS = 8
 _MOST_WORDS_AFTER_LABEL = 3
 _FARTHEST_AHEAD = timedelta(days=366)
 _CLOCK_SLACK = timedelta(days=2)
-_TIME = re.compile(r"\d\d?:\d\d")
 _ADDRESS_BEFORE = re.compile(r"(?:https?://|www\.|\]\()[^\s)]*$")
 
 
@@ -44,11 +44,13 @@ class _Candidate(NamedTuple):
     ends_period: bool = False
 
 
-def issue_date(page: Page, doctype: str, made: date | None, today: date) -> list[Fact]:
+def issue_date(
+    page: Page, doctype: str, is_sent: bool, made: date | None, today: date
+) -> list[Fact]:
     """No date, one, or its two readings. `made` is the date in the file's metadata."""
     found = {line: dates for line in page.lines if (dates := _dates_in(line, today))}
     candidates = [
-        _labelled(page, line, dates, number, doctype)
+        _labelled(page, line, dates, number, is_sent)
         for line, dates in found.items()
         for number in range(len(dates))
     ]
@@ -56,7 +58,7 @@ def issue_date(page: Page, doctype: str, made: date | None, today: date) -> list
     scores = []
     for rank, candidate in enumerate(candidates):
         readings = candidate.written.readings
-        score = _score(page, candidate, doctype) + _PER_EARLIER_DATE * min(rank, 3)
+        score = _score(page, candidate, doctype, is_sent) + _PER_EARLIER_DATE * min(rank, 3)
         score += _REPEATED * min(counts[readings] - 1, 2)
         score += _SAME_AS_METADATA if made in readings else 0
         score += _IN_THE_FUTURE if min(readings) > today + _CLOCK_SLACK else 0
@@ -82,14 +84,14 @@ def _dates_in(line: Line, today: date) -> list[WrittenDate]:
 
 
 def _labelled(
-    page: Page, line: Line, dates: list[WrittenDate], number: int, doctype: str
+    page: Page, line: Line, dates: list[WrittenDate], number: int, is_sent: bool
 ) -> _Candidate:
     written = dates[number]
     start = dates[number - 1].end if number else 0
     if _closes_range(line.plain[start : written.start], follows_date=number > 0):
-        label = "period" if doctype in SENT else ""
+        label = "period" if is_sent or line.row > 2 else ""
         return _Candidate(line, written, label, ends_period=True)
-    if number + 1 < len(dates) and doctype in SENT:
+    if number + 1 < len(dates) and (is_sent or line.row > 2):
         between = line.plain[written.end : dates[number + 1].start]
         if _closes_range(between, follows_date=True):
             return _Candidate(line, written, "period")
@@ -99,9 +101,6 @@ def _labelled(
     if term is None:
         return _Candidate(line, written)
     where = f'after "{holder.quote(term)}"' if term.key in ("issue", "plain") else IN_TEXT
-    if term.key == "plain" and len(holder.quote(term)) < 4 and holder.quote(term).isascii():
-        # A word like "of" or "le" is no label by itself: it ties the date to what it follows.
-        return _Candidate(line, written)
     return _Candidate(line, written, term.key, where, ends_period=term.key == "period")
 
 
@@ -115,7 +114,8 @@ def _closes_range(before: str, *, follows_date: bool) -> bool:
         return False
     if not opening or opening == ["日"]:
         return follows_date
-    return (opening[-1].isdigit() and len(opening[-1]) <= 2) or opening[-1] in vocabulary().months
+    is_day = opening[-1].isdigit() and len(opening[-1]) <= 2 and opening[-2:-1] != ["#"]
+    return is_day or opening[-1] in vocabulary().months
 
 
 def _label_in(line: Line, start: int, end: int) -> Term | None:
@@ -147,30 +147,30 @@ def _label_nearby(page: Page, line: Line, count: int, number: int) -> tuple[Line
     return line, None
 
 
-def _score(page: Page, candidate: _Candidate, doctype: str) -> float:
+def _score(page: Page, candidate: _Candidate, doctype: str, is_sent: bool) -> float:
     line, written = candidate.line, candidate.written
-    score = _PER_ROW * min(line.row, 60) + (_TERSE if written.is_terse else 0)
-    if any(_TIME.search(other.plain) for other in page.row(line.row)):
+    score = _PER_ROW * min(line.row, 25 if is_sent else 60) + (_TERSE if written.is_terse else 0)
+    if any(other.has_time for other in page.row(line.row)):
         score += _WITH_A_TIME
     if candidate.label:
         score += _LABEL_SCORES[candidate.label]
         if candidate.label != "weak":
             return score
-    elif doctype in SENT:
+    elif is_sent:
         headings = [term.key for term in line.find("heading") if term.end <= written.start]
         if headings and len(line.words_besides(written[:2])) <= 6:
             return score + (_BESIDE_THE_HEADING if _is_own(headings[-1], doctype) else 0)
     words = len(line.words_besides(written[:2]))
     is_at_top = line.row < _TOP_ROWS
     score += _AT_THE_TOP if is_at_top else 0
-    score += 0 if doctype in SENT else _UNLABELLED
-    if doctype in SENT and doctype != "receipt" and _is_transaction(page, line):
+    score += 0 if is_sent else _UNLABELLED
+    if is_sent and doctype != "receipt" and _is_transaction(page, line):
         return score + _IN_A_TRANSACTION
     if words <= 3:
         return score + _ALONE
     if words > (18 if line.row < 3 else 10):
         return score + _IN_A_SENTENCE
-    return score
+    return score + (_AMONG_A_FEW_WORDS if is_sent and words <= 5 else 0)
 
 
 def _is_own(heading: str, doctype: str) -> bool:

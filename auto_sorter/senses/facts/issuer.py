@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from auto_sorter.senses.facts import Fact
-from auto_sorter.senses.facts.doctype import SENT
 from auto_sorter.senses.facts.page import Line, Page
 from auto_sorter.senses.facts.vocabulary import Term, plain, tokens, vocabulary
 from auto_sorter.senses.facts.written_dates import written_dates, written_month
@@ -13,9 +12,9 @@ from auto_sorter.senses.facts.written_dates import written_dates, written_month
 # A candidate's score is the sum of these.
 _ENOUGH = 2.5
 _LABELLED = 7
-_LEGAL_FORM = 3
+_LEGAL_FORM = 3.7
 _TRADE_WORD = 1.5  # "Bank", "Energy", "Store"
-_FIRST_ROWS = (2.5, 1.5, 1, 0.5)
+_FIRST_NAMES = (2.6, 1, 0.5)  # At the top of the page.
 _IN_LARGE_LETTERS = 1.5
 _OWNS_THE_DOMAIN = 3
 _IS_THE_AUTHOR = 1.5
@@ -23,6 +22,8 @@ _REPEATED = 0.7
 _BEFORE_ITS_ADDRESS = 1.5  # On one line, as above the window of an envelope or in a footer.
 _ABOVE_CONTACT_DETAILS = 1
 _RECIPIENT = -7
+_IN_THE_WINDOW = -2.5  # Above a bare address, on a page that labels no recipient.
+_IN_A_TABLE = -4
 _ONLY_ITS_BANK = -4
 _PER_ROW = -0.02
 
@@ -41,6 +42,7 @@ _DIVIDER = re.compile(
 _JOINING_WORDS = frozenset(
     {"&", "and", "of", "und", "für", "de", "du", "des", "la", "et", "y", "van"}
 )
+_POSTCODE_AND_TOWN = re.compile(r"(?:[A-Z]{1,2}[- ])?\d{4,5} \w")
 _REGISTER_NUMBER = re.compile(r"\s*\([^()]*\d{4}[^()]*\)?\s*$")
 
 
@@ -51,35 +53,48 @@ class _Candidate(NamedTuple):
     where: str
 
 
-def issuer(page: Page, doctype: str, author: str) -> Fact | None:
+def issuer(page: Page, doctype: str, is_sent: bool, author: str) -> Fact | None:
     """`author` is the one in the file's metadata."""
-    if doctype and doctype not in SENT:
+    if doctype and not is_sent:
         return None
     # Of a text of no known type, only a letterhead is believed.
-    lines = page.lines if doctype else page.lines[:2]
-    candidates = [found for line in lines for found in _candidates(page, line, doctype)]
-    if not candidates and not doctype:
+    lines = page.lines if is_sent else [line for line in page.lines[:2] if len(line.words) <= 8]
+    candidates = [found for line in lines for found in _candidates(page, line, is_sent)]
+    if not candidates and not is_sent:
         return None
     text = "\n".join(line.plain for line in page.lines)
     domains = [name for name in _DOMAIN.findall(text) if name not in _MAIL_PROVIDERS]
     domains = list(dict.fromkeys(domains))
-    candidates += _spelled_out(page, domains) if doctype else []
+    candidates += _spelled_out(page, domains) if is_sent else []
     recipients = {key_of(c.name) for c in candidates if _is_recipient(page, c.line)}
     recipients -= {key_of(c.name) for c in candidates if c.score >= _LABELLED}
     squeezed = [" ".join(line.words) for line in page.lines]
+
+    top_rows = sorted({c.line.row for c in candidates if c.line.row < _TOP_ROWS})
+    for_being_first = dict(zip(top_rows, _FIRST_NAMES, strict=False))
 
     def total(candidate: _Candidate) -> float:
         key = key_of(candidate.name)
         phrase = " ".join(tokens(plain(candidate.name)))
         score = candidate.score + _by_position(page, candidate)
+        score += for_being_first.get(candidate.line.row, 0)
         score += _REPEATED * min(sum(phrase in line for line in squeezed) - 1, 2)
         score += _OWNS_THE_DOMAIN if any(owns(candidate.name, name) for name in domains) else 0
         score += _IS_THE_AUTHOR if author and key == key_of(author) else 0
         score += _RECIPIENT if key in recipients else 0
+        if not (recipients or doctype in ("receipt", "")) and _is_in_window(page, candidate):
+            score += _IN_THE_WINDOW
         if doctype != "bank statement" and _is_bank_detail(page, candidate.line):
             score += _ONLY_ITS_BANK
         return score
 
+    # A line that only starts the name on the next one is not a name of its own.
+    names = [plain(c.name) for c in candidates if c.score >= _LEGAL_FORM]
+    candidates = [
+        c
+        for c in candidates
+        if c.score >= _LEGAL_FORM or not any(n.startswith(plain(c.name) + " ") for n in names)
+    ]
     scores = list(map(total, candidates))
     if not scores or max(scores) < _ENOUGH:
         return None
@@ -107,9 +122,9 @@ def owns(name: str, domain: str) -> bool:
     return bool(starts) and (domain in starts or (len(starts[-1]) > 3 and starts[-1] in domain))
 
 
-def _candidates(page: Page, line: Line, doctype: str) -> Iterator[_Candidate]:
+def _candidates(page: Page, line: Line, is_sent: bool) -> Iterator[_Candidate]:
     if (
-        doctype
+        is_sent
         and (label := line.label("party", "issuer"))
         and (value := _value(page, line, label))
     ):
@@ -118,12 +133,20 @@ def _candidates(page: Page, line: Line, doctype: str) -> Iterator[_Candidate]:
         if name := _name_with_legal_form(page, line, term):
             yield _Candidate(name, line, _LEGAL_FORM, "a firm's name in it")
             return
-    is_prominent = line.row < _TOP_ROWS or page.is_large(line)
-    if doctype and (is_prominent or line.find("party", "trade")):
+    signs_off = line.text.isupper() and any(o.find("party", "contact") for o in page.below(line, 1))
+    is_prominent = line.row < _TOP_ROWS or page.is_large(line) or signs_off
+    if is_sent and (is_prominent or line.find("party", "trade")):
         name = _without_heading(line)
+        if name.endswith("&") and (rest := next(page.below(line), None)):
+            name += f" {_first_part(rest.text)}"
         if _could_be_name(name):
             is_trade = any(t.start < len(name) for t in line.find("party", "trade"))
-            yield _Candidate(name, line, _TRADE_WORD if is_trade else 0, "its letterhead")
+            yield _Candidate(
+                name,
+                line,
+                _TRADE_WORD if is_trade or (signs_off and line.row > 2 * _TOP_ROWS) else 0,
+                "its letterhead",
+            )
 
 
 def _value(page: Page, line: Line, label: Term) -> tuple[str, Line] | None:
@@ -140,20 +163,22 @@ def _value(page: Page, line: Line, label: Term) -> tuple[str, Line] | None:
             continue
         elif holder.row == line.row and holder is not line and not line.text.endswith(":"):
             continue  # The heading of the next column.
-        for term in holder.find("party", "legal_form"):
-            if term.start > start and (name := _name_with_legal_form(page, holder, term)):
-                return name, holder
         name = _first_part(holder.text[start:].lstrip(" :*"))
-        if _could_be_name(name):
+        if _could_be_name(name) or (name and holder.find("party", "legal_form")):
+            rest = next(page.below(holder, 1), holder)
+            if rest.find("party", "legal_form") and not holder.find("party", "legal_form"):
+                name += f" {_first_part(rest.text)}"  # It was too long for one line.
             return name, holder
     return None
 
 
 def _name_with_legal_form(page: Page, line: Line, term: Term) -> str | None:
     form = line.quote(term)
-    if not form.isascii():
+    if not form.isascii() and not form.startswith("&"):
         return _unspaced_name(line, term)
     letters = "".join(filter(str.isalpha, form))
+    if len(letters) <= 2 and line.text[term.start - 1 : term.start] != " ":
+        return None
     # Short forms are also words and codes, as "sa" and "SE" are.
     if (
         len(letters) <= 2
@@ -161,7 +186,9 @@ def _name_with_legal_form(page: Page, line: Line, term: Term) -> str | None:
         and "." not in form
     ):
         return None
-    if len(letters) <= 2 and re.match(r"\.?(?:[-/]?\w| \d| [A-Z]{2})", line.text[term.end :]):
+    if len(letters) <= 2 and re.match(
+        r"\.?(?:[-/]?\w| \d{5}\b(?!-)| [A-Z]{2})", line.text[term.end :]
+    ):
         return None
     end = term.end + (line.text[term.end :].startswith(".") and "." in form)
     before = _DIVIDER.split(line.text[:end])[-1][: -(end - term.start)]
@@ -263,14 +290,28 @@ def _spelled_out(page: Page, domains: list[str]) -> Iterator[_Candidate]:
 def _by_position(page: Page, candidate: _Candidate) -> float:
     line = candidate.line
     score = _PER_ROW * min(line.row, 25)
-    score += _FIRST_ROWS[line.row] if line.row < len(_FIRST_ROWS) else 0
     score += _IN_LARGE_LETTERS if page.is_large(line) else 0
+    row = page.row(line.row)
+    if len(row) > 3 or (len(row) == 3 and any(other.has_amount for other in row)):
+        score += _IN_A_TABLE
     rest = line.text.partition(candidate.name)[2]
     if len(_DIVIDER.findall(rest)) >= 2 and re.search(r"\d", rest):
         score += _BEFORE_ITS_ADDRESS
-    if any(other.find("party", "contact") for other in page.below(line, 5)):
+    if any(other.find("party", "contact") for other in page.below(line, 6)):
         score += _ABOVE_CONTACT_DETAILS
     return score
+
+
+def _is_in_window(page: Page, candidate: _Candidate) -> bool:
+    """Whether it heads the address that shows through the window of the envelope."""
+    line = candidate.line
+    if candidate.score >= _LABELLED or page.is_large(line) or line.row >= 2 * _TOP_ROWS:
+        return False
+    below = list(page.below(line, 7))
+    has_postcode = any(_POSTCODE_AND_TOWN.match(other.text) for other in below[:4])
+    return has_postcode and not any(
+        other.find("party", "contact") or "@" in other.text for other in below
+    )
 
 
 def _is_recipient(page: Page, line: Line) -> bool:

@@ -5,11 +5,10 @@ import re
 from auto_sorter.senses.facts import Fact
 from auto_sorter.senses.facts.doctype import SENT
 from auto_sorter.senses.facts.page import Line, Page
-from auto_sorter.senses.facts.vocabulary import Term, vocabulary
+from auto_sorter.senses.facts.vocabulary import Term
 from auto_sorter.senses.facts.written_dates import written_dates, written_month
 
 _NUMBER = re.compile(r"[\s.:#°*]*((?:[A-Z]{1,3} (?=\d))?[A-Za-z0-9][A-Za-z0-9/_.-]{0,39})")
-_NUMBER_WORD = re.compile(r" ?(?:\(\d+\) ?)?(?:([a-z]+)\b|#)?")
 _BOOKING_CODE = re.compile(r"[A-Z]{6}")
 
 
@@ -36,10 +35,9 @@ def _after_label(page: Page, line: Line, term: Term) -> str | None:
 
 def _after_heading(page: Page, line: Line, term: Term) -> str | None:
     """As in `Invoice 2041` and `Credit note no. 7`."""
-    match = _NUMBER_WORD.match(line.plain, term.end)
-    assert match
-    if match[0].endswith("#") or vocabulary().means(match[1] or "", "number", "word"):
-        return _after_label(page, line, term._replace(end=match.end()))
+    for word in line.find("number", "word"):
+        if word.start >= term.end and (term.start == 0 or word.start <= term.end + 2):
+            return _after_label(page, line, term._replace(end=word.end))
     value = _number_at(line, term.end, term.key)
     is_year = value and term.key != "invoice" and re.fullmatch(r"(19|20)\d\d([/-]\d+)?", value)
     return value if term.start < 12 and not (is_year or written_month(line.plain)) else None

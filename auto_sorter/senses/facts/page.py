@@ -3,16 +3,21 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from auto_sorter.senses.facts.vocabulary import Term, plain, tokens, vocabulary
 
 _MOST_LINES = 250
+_OPENING_CHARACTERS = 900
+_OPENING_ROWS = 12
 _LONGEST_LINE = 300
 _MOST_HEADING_WORDS = 12
 _CELL = re.compile(r"[^\s|](?:[^\s|]|\s{1,2}(?<!\t)(?=[^\s|]))*")
 _LETTER_SPACED = re.compile(r"(?<!\S)(?:[^\W\d_] ){3,}[^\W\d_](?!\S)")
-_AMOUNT = re.compile(r"(?<![\d.,])\d[\d.,' ]{0,12}[.,]\d\d(?![.,/-]?\d)|[$€£¥₹] ?\d|\d ?[€円元원]")
+_CENTS = re.compile(r"[.,](?<=\d[.,])(?<!\d\.\d\.)(?<!\.\d\d\.)\d\d(?![.,/-]?\d)")
+_TIME = re.compile(r"\d ?: ?\d\d")
+_CURRENCY = re.compile(r"[$€£¥₹] ?\d|\d ?[€円元원]")
 
 
 class Box(NamedTuple):
@@ -34,7 +39,10 @@ class Line:
         text = box.text[:_LONGEST_LINE]
         if not text.isascii():
             text = unicodedata.normalize("NFKC", text.replace("º", "°"))
-        self.text = _LETTER_SPACED.sub(lambda run: run[0].replace(" ", ""), " ".join(text.split()))
+        parts = text.split()
+        self.text = " ".join(parts)
+        if len(self.text) < 3 * len(parts):
+            self.text = _LETTER_SPACED.sub(lambda run: run[0].replace(" ", ""), self.text)
         self.index = index
         _, self.row, self.left, self.right, self.size = box
         self.plain = plain(self.text)
@@ -69,19 +77,31 @@ class Line:
         return [word for part in text.split() if not _has_digit(part) for word in tokens(part)]
 
     @property
+    def has_time(self) -> bool:
+        return ":" in self.text and _TIME.search(self.text) is not None
+
+    @property
     def has_amount(self) -> bool:
-        return _AMOUNT.search(self.text) is not None
+        return _has_amount(self.text)
 
 
 class Page:
     def __init__(self, boxes: Iterable[Box]) -> None:
-        self.lines = [
-            Line(index, box) for index, box in zip(range(_MOST_LINES), boxes, strict=False)
-        ]
+        self.lines: list[Line] = []
+        boxes = list(islice(boxes, _MOST_LINES))
+        characters = 0
+        for box in boxes:
+            if characters > _OPENING_CHARACTERS and box.row > _OPENING_ROWS:
+                break
+            self.lines.append(Line(len(self.lines), box))
+            characters += len(box.text)
+        # Notes, slides and papers tell all in their opening. Letters and bills go on to the footer.
+        if any(map(_may_be_addressed, self.lines)) or sum(_has_amount(b.text) for b in boxes) > 1:
+            self.lines += [Line(*pair) for pair in islice(enumerate(boxes), len(self.lines), None)]
         self._rows: dict[int, list[Line]] = {}
         for line in self.lines:
             self._rows.setdefault(line.row, []).append(line)
-        sizes = sorted(line.size for line in self.lines for _ in range(len(line.text) // 10 + 1))
+        sizes = sorted(box.size for box in boxes for _ in range(len(box.text) // 20 + 1))
         self.usual_size = sizes[len(sizes) // 2] if sizes else 0
 
     def row(self, number: int) -> list[Line]:
@@ -125,9 +145,10 @@ def boxes_in_text(text: str) -> Iterator[Box]:
     """For a format without positions. Tabs, bars and wide gaps divide a row into cells."""
     rows = (row for row in text.splitlines() if any(map(str.isalnum, row)))
     for number, row in enumerate(rows):
-        cells = list(_CELL.finditer(row, 0, 2 * _LONGEST_LINE))
-        if len(cells) == 1:
-            yield Box(cells[0][0], number, 0, _LONGEST_LINE)
+        is_divided = "\t" in row or "|" in row or "   " in row.strip()
+        cells = list(_CELL.finditer(row, 0, 2 * _LONGEST_LINE)) if is_divided else []
+        if len(cells) < 2:
+            yield Box(row.strip("| \t"), number, 0, _LONGEST_LINE)
         elif "\t" in row or "|" in row:
             yield from (Box(cell[0], number, n, n + 1) for n, cell in enumerate(cells))
         else:
@@ -137,6 +158,21 @@ def boxes_in_text(text: str) -> Iterator[Box]:
 def _is_inside(term: Term, other: Term) -> bool:
     is_shorter = term.end - term.start < other.end - other.start
     return is_shorter and other.start <= term.start and term.end <= other.end
+
+
+def _has_amount(text: str) -> bool:
+    return bool(
+        _CENTS.search(text) or (("$" in text or not text.isascii()) and _CURRENCY.search(text))
+    )
+
+
+def _may_be_addressed(line: Line) -> bool:
+    """Whether the line hints at a letter or a form."""
+    return len(line.words) <= _MOST_HEADING_WORDS and any(
+        term.table in ("heading", "hint") or term.key in ("letter", "legal_form", "contact")
+        for term in line.terms
+        if term.key not in ("minutes", "agenda")
+    )
 
 
 def _has_digit(text: str) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from auto_sorter.senses.facts import IN_METADATA, Fact
 from auto_sorter.senses.facts.page import Line, Page
-from auto_sorter.senses.facts.vocabulary import plain, tokens
+from auto_sorter.senses.facts.vocabulary import plain, tokens, vocabulary
 from auto_sorter.senses.facts.written_dates import written_dates
 from auto_sorter.senses.names import is_meaningless
 
@@ -14,22 +14,22 @@ _SEARCHED_ROWS = 30
 _MOST_WORDS_IN_A_FIRST_LINE = 16
 # What programs put there by themselves: a file's name, or the name of a template.
 _LEFT_BY_A_PROGRAM = re.compile(
-    r"\.[a-z]{2,4}x?$|^microsoft |powerpoint|^(?:title|slide ?\d*|presentation ?\d*)$"
+    r"\.[a-z]{2,4}x?$|^microsoft |powerpoint|^(?:title|slide ?\d*|presentation ?\d*|sheet ?\d*)$"
     r"|template|[\\_]",
     re.IGNORECASE,
 )
 _NO_TITLE = re.compile(
     r"https?://|www\.|\w@\w|^arxiv:|^(?:page|seite) \d"
-    r"|^[<{\[%@#\\]|^[-*+] |^(?:tags|date|aliases):|[;{=]$"
+    r"|^[<>{\[%@#$!\\]|^[-*+] |^(?:tags|date|aliases):|[;{=]$"
 )
 
 
 def title(page: Page, heading: str, in_metadata: str) -> Fact | None:
     """`heading` is what the format marks as the title, if it does."""
-    if heading := _tidy(heading):
+    if (heading := _tidy(heading)) and not _is_generic(heading):
         return Fact(heading, "its heading")
     stated = "" if _LEFT_BY_A_PROGRAM.search(in_metadata) else _tidy(in_metadata)
-    stated = "" if is_meaningless(f"{stated}.x") else stated
+    stated = "" if _is_generic(stated) else stated
     largest = _tidy(_in_largest_letters(page))
     opening = _letters(" ".join(line.text for line in page.lines[:_SEARCHED_ROWS]))
     # Metadata often still has the title of the file that this one was copied from.
@@ -38,7 +38,8 @@ def title(page: Page, heading: str, in_metadata: str) -> Fact | None:
     if largest:
         return Fact(largest, "in the largest letters")
     first = next(filter(_could_be_title, page.lines[:3]), None)
-    if first and len(first.text.split()) <= _MOST_WORDS_IN_A_FIRST_LINE and _tidy(first.text):
+    is_short = first and len(first.text.split()) <= _MOST_WORDS_IN_A_FIRST_LINE
+    if first and is_short and _tidy(first.text) and not _is_generic(first.text):
         return Fact(_tidy(first.text), "its first line")
     return Fact(stated, IN_METADATA) if stated else None
 
@@ -65,6 +66,13 @@ def _could_be_title(line: Line) -> bool:
     letters = sum(map(str.isalpha, line.text))
     is_worded = letters >= max(2 if not line.text.isascii() else 3, len(line.text) // 3)
     return is_worded and not _NO_TITLE.search(line.plain) and not _is_only_a_date(line)
+
+
+def _is_generic(text: str) -> bool:
+    """Whether it is a scanner's stamp, a row of a table, or a heading that any document has."""
+    words = tokens(plain(text))
+    is_section = len(words) == 1 and vocabulary().means(words[0], "title", "section")
+    return is_section or is_meaningless(f"{text}.x") or len(re.findall(r"[,;]\S", text)) > 1
 
 
 def _is_only_a_date(line: Line) -> bool:

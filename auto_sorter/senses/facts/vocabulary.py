@@ -56,6 +56,7 @@ class Vocabulary:
             path.stem: self._add(tomllib.loads(plain(path.read_text("utf-8"))))
             for path in sorted(Path(__file__).with_name("words").glob("*.toml"))
         }
+        self.month_starts = {name[:3] for name in self.months | self.short_months}
         english, unspaced = by_language.pop("en"), by_language.pop("cjk")
         others = set().union(*by_language.values())
         self.english_words = english - others

@@ -16,7 +16,7 @@ _GAP = r"[-_.,/' ]{0,3}(?:(?:del?|of|day of) )?"
 _START = r"(?<!\d)(?<!\d[.,])"
 _ERAS = {"令和": 2018, "平成": 1988, "民國": 1911, "民国": 1911}
 
-_ANY_DATE = re.compile(r"\d\d|[年년]")
+_ANY_DATE = re.compile(r"\d\d(?:\d\d|(?<=[-/.' a-z]\d\d))|[年년]")  # A quick look for a year.
 _YEAR_FIRST = re.compile(
     rf"{_START}{_YEAR}(?P<gap>[-/.]) ?(?P<month>\d\d?)(?P=gap) ?(?P<day>\d\d?)(?!\d)"
 )
@@ -51,7 +51,7 @@ class WrittenDate(NamedTuple):
     end: int
     readings: tuple[date, ...]  # If there are two, the first takes the day to come first.
     gap: str = ""  # What stands between the numbers, if the year comes last.
-    is_terse: bool = False  # It could also be a code or a version, as `12.10.15` could.
+    is_terse: bool = False  # It could also be a code or a version, as `2.10.15` could.
     is_month_first: bool = False  # Its numbers leave no other reading.
 
 
@@ -89,14 +89,19 @@ def _in_every_form(text: str) -> Iterator[WrittenDate]:
     for match in _YEAR_LAST.finditer(text):
         first, second = int(match["first"]), int(match["second"])
         days = _days(match["year"], (second, first), (first, second))
-        yield WrittenDate(*match.span(), days, match["gap"], len(match["year"]) == 2, second > 12)
-    for form in _WITH_WORD:
+        is_terse = len(match["year"]) == 2 and match["gap"] != "/" and len(match[0]) < 8
+        yield WrittenDate(*match.span(), days, match["gap"], is_terse, second > 12)
+    for form in _WITH_WORD if _has_month(text) else ():
         for match in form.finditer(text):
             month = _month(match["word"], may_be_misspelled=len(match["year"]) == 4)
             yield WrittenDate(*match.span(), _days(match["year"], (month, int(match["day"]))))
     for match in _COMPACT.finditer(text):
         days = _days(match["year"], _month_and_day(match))
         yield WrittenDate(*match.span(), days, is_terse=True)
+
+
+def _has_month(text: str) -> bool:
+    return any(word[:3] in vocabulary().month_starts for word in re.findall("[a-z]{3,}", text))
 
 
 def _month_and_day(match: re.Match[str]) -> tuple[int, int]:

@@ -3,13 +3,15 @@
 import re
 from typing import IO
 
-from PIL import Image
+from PIL import Image, IptcImagePlugin
 from PIL.ExifTags import IFD, Base
+from PIL.ImageFile import ImageFile
 
 from auto_sorter.senses.formats import Metadata, Reading
 
 # Pillow knows many rarer formats, one of which would start Ghostscript.
 FORMATS = ("JPEG", "PNG", "GIF", "BMP", "WEBP", "TIFF", "AVIF")
+_IPTC_DATE_CREATED = 2, 55
 _XMP_TAGS = (
     b"exif:DateTimeOriginal",
     b"photoshop:DateCreated",
@@ -26,8 +28,18 @@ def read(file: IO[bytes], limit: int) -> Reading:
         metadata = photo_metadata(Image.Image.getexif(picture), picture.info.get("xmp", b""))
         metadata["producer"] = metadata["producer"] or picture.info.get("Software")
         metadata["date"] = metadata["date"] or picture.info.get("Creation Time")
+        metadata["captured"] = metadata["captured"] or _iptc_date(picture)
         metadata["pixels"] = f"{picture.width}x{picture.height}"
     return Reading("", metadata, is_whole=False)
+
+
+def _iptc_date(picture: ImageFile) -> str:
+    """What picture agencies and older editors write."""
+    try:
+        created = (IptcImagePlugin.getiptcinfo(picture) or {}).get(_IPTC_DATE_CREATED)
+    except (OSError, SyntaxError):  # Pillow's word for a damaged record.
+        return ""
+    return created.decode(errors="replace") if isinstance(created, bytes) else ""
 
 
 def photo_metadata(tags: Image.Exif, xmp: bytes) -> Metadata:

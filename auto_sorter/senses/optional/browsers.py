@@ -65,54 +65,71 @@ def history_host(path: str, scratch: str) -> str | None:
         status = os.stat(path)
     except OSError:
         return None
-    failure = None
-    for database in _databases():
+    databases, failure = _databases()
+    for database in databases:
         try:
             if host := _host_in(database, path, status, scratch):
                 return host
         except (OSError, ValueError, sqlite3.Error) as error:
-            failure = failure or SorterError(
-                f"Cannot read the browser history {database} ({error}); if this lasts, run"
-                " `auto-sorter senses browser-history off`."
-            )
+            failure = failure or _unreadable(database, error)
     if failure:
         raise failure
     return None
 
 
-def _databases() -> list[Path]:
-    """Those of every profile, the most recently used first."""
-    changed = {}
-    for folder, pattern in _places():
-        with suppress(OSError):
-            for database in folder.glob(pattern):
-                changed[database] = database.stat().st_mtime
-    return sorted(changed, key=lambda database: -changed[database])
+def _unreadable(path: object, error: Exception) -> SorterError:
+    remedy = "if this lasts,"
+    if isinstance(error, PermissionError) and sys.platform == "darwin":
+        remedy = "allow it in System Settings > Privacy & Security > Full Disk Access, or"
+    return SorterError(
+        f"Cannot read the browser history in {path} ({getattr(error, 'strerror', None) or error});"
+        f" {remedy} run `auto-sorter senses browser-history off`."
+    )
 
 
-def _places() -> Iterator[tuple[Path, str]]:
+def _databases() -> tuple[list[Path], SorterError | None]:
+    """Those of every profile, the most recently used first; and why some could not be listed."""
+    changed, failure = {}, None
+    for folder, profiles, name in _places():
+        for browser in folder.glob(profiles):
+            try:  # `glob` would pass over a folder that it may not list.
+                for profile in os.listdir(browser):
+                    with suppress(FileNotFoundError, NotADirectoryError):
+                        database = browser / profile / name
+                        changed[database] = database.stat().st_mtime
+            except PermissionError as error:
+                failure = failure or _unreadable(browser, error)
+            except OSError:
+                continue
+    return sorted(changed, key=lambda database: -changed[database]), failure
+
+
+def _places() -> Iterator[tuple[Path, str, str]]:
+    """A folder, a pattern for the folders of profiles in it, and the name of their database."""
     home = Path.home()
     if sys.platform == "win32":
         local = Path(os.environ.get("LOCALAPPDATA") or home / "AppData/Local")
         roaming = Path(os.environ.get("APPDATA") or home / "AppData/Roaming")
         for browser in (*_OTHER_CHROMIUMS, "Microsoft/Edge*"):
-            yield local, f"{browser}/User Data/*/History"
-        yield roaming, "Opera Software/*/*/History"
-        yield roaming, "Mozilla/Firefox/Profiles/*/places.sqlite"
+            yield local, f"{browser}/User Data", "History"
+        yield roaming, "Opera Software/*", "History"
+        yield roaming, "Mozilla/Firefox/Profiles", "places.sqlite"
     elif sys.platform == "darwin":
         support = home / "Library/Application Support"
         for browser in (*_OTHER_CHROMIUMS, "Microsoft Edge*", "com.operasoftware.Opera*"):
-            yield support, f"{browser}/*/History"
-        yield support, "Firefox/Profiles/*/places.sqlite"
+            yield support, browser, "History"
+        yield support, "Firefox/Profiles", "places.sqlite"
     else:
         config = Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config")
         for browser in _LINUX_CHROMIUMS:
-            yield config, f"{browser}/*/History"
-            yield home, f".var/app/*/config/{browser}/*/History"
-        yield home, "snap/chromium/common/chromium/*/History"
-        yield config, "mozilla/firefox/*/places.sqlite"
+            yield config, browser, "History"
+            yield home, f".var/app/*/config/{browser}", "History"
+            yield home, f"snap/*/current/.config/{browser}", "History"
+            yield home, f"snap/*/common/.config/{browser}", "History"
+        yield home, "snap/chromium/common/chromium", "History"
+        yield config, "mozilla/firefox", "places.sqlite"
         for prefix in (".", "snap/firefox/common/.", ".var/app/*/.", ".var/app/*/config/"):
-            yield home, f"{prefix}mozilla/firefox/*/places.sqlite"
+            yield home, f"{prefix}mozilla/firefox", "places.sqlite"
 
 
 def _host_in(database: Path, path: str, status: os.stat_result, scratch: str) -> str | None:

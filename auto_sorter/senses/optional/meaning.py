@@ -1,6 +1,7 @@
 """The embedding model: where it is kept, how it gets there, and what it is shown."""
 
 import os
+import platform
 import re
 from importlib.util import find_spec
 from pathlib import Path
@@ -22,7 +23,8 @@ _NO_EXTRA = 'Meaning needs its extra; run `pip install ".[meaning]"` in the sour
 def meaning_problem(model: str) -> str | None:
     """What is missing before `model`, a Hugging Face name or a folder, can be used."""
     if not _has_extra():
-        return _NO_EXTRA
+        is_intel_mac = platform.system() == "Darwin" and platform.machine() == "x86_64"
+        return _NO_EXTRA + (" On an Intel Mac, use Python 3.11 to 3.13." if is_intel_mac else "")
     if model_files(model):
         return None
     if _is_hub_name(model):
