@@ -1,0 +1,1 @@
+"""Which files belong together, and what a person would call their folder. No I/O."""

@@ -1,0 +1,82 @@
+"""What a person would call a group of files: a phrase that they share, and other files lack."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from auto_sorter.learner.groups.phrases import Phrase, Wording, phrases_of
+
+FILES_TO_RECUR = 3  # Others may see a folder's name, so no rarer word of a document is in it.
+_SAMPLED_FILES = 16
+_LEAST_SHARE = 0.2
+_SAME_FILES = 0.75  # A longer phrase replaces its part if this share of the part's files has it.
+
+
+class Name(NamedTuple):
+    key: str  # The plain form.
+    text: str
+    aptness: float  # About 1 for a phrase that is in every file's name, and nowhere else.
+
+
+class Sample:
+    """The phrases of a group's files; of a large group, of some of them."""
+
+    def __init__(self, wordings: Sequence[Wording]) -> None:
+        step = math.ceil(len(wordings) / _SAMPLED_FILES)
+        found: defaultdict[str, list[Phrase]] = defaultdict(list)
+        for wording in wordings[::step]:
+            for key, phrase in phrases_of(wording).items():
+                found[key].append(phrase)
+        self.files = len(wordings[::step])
+        self.holders = {key: len(phrases) for key, phrases in found.items()}
+        least = max(FILES_TO_RECUR, _LEAST_SHARE * self.files)
+        self.shared = {key: phrases for key, phrases in found.items() if len(phrases) >= least}
+
+
+class Naming:
+    """Names the groups of one pile."""
+
+    def __init__(self) -> None:
+        self._holders = Counter[str]()
+        self._files = 0
+
+    def sample(self, wordings: Sequence[Wording]) -> Sample:
+        """Take note of a group. The more of the pile's files have a phrase, the less it says."""
+        sample = Sample(wordings)
+        self._holders.update(sample.holders)
+        self._files += sample.files
+        sample.holders = {}
+        return sample
+
+    def names(self, sample: Sample) -> list[Name]:
+        """Best first."""
+        aptness = {}
+        for key, phrases in sample.shared.items():
+            elsewhere = max(self._holders[key] - len(phrases), 0) / (self._files + 20)
+            worth = sum(phrase.worth for phrase in phrases) / sample.files
+            # A heading or a name may well be that of a whole pile; a word of the text may not.
+            dislike = 4 if worth * sample.files / len(phrases) >= 0.6 else 25
+            aptness[key] = worth / (1 + dislike * elsewhere) * (1 if len(key) > 2 else 0.7)
+        for key in sorted(sample.shared, key=len):
+            for part in _parts(key) & aptness.keys():
+                if len(sample.shared[key]) >= _SAME_FILES * len(sample.shared[part]):
+                    aptness[key] = max(aptness[key], aptness[part] * 0.9)
+                    aptness[part] = min(aptness[part], aptness[key] * 0.9)
+        names = (Name(key, _spelling(sample.shared[key]), apt) for key, apt in aptness.items())
+        return sorted(names, key=lambda name: (-name.aptness, name.key))
+
+
+def _parts(key: str) -> set[str]:
+    pieces, space = (list(key), "") if "\u3040" <= key[0] <= "\u9fff" else (key.split(), " ")
+    count = len(pieces)
+    return {space.join(pieces[a:b]) for a in range(count) for b in range(a + 1, count + 1)} - {key}
+
+
+def _spelling(phrases: Iterable[Phrase]) -> str:
+    """`LINEAR ALGEBRA` and `linear algebra` give `Linear algebra`; `NLP` and `iPhone` stay."""
+    counts = Counter(phrase.spelling for phrase in phrases)
+    text = max(counts, key=lambda text: (not text.islower(), not text.isupper(), counts[text]))
+    if text.isupper() and any(word.isalpha() and len(word) > 5 for word in text.split()):
+        return text.capitalize()
+    return text[0].upper() + text[1:] if text.split()[0].islower() else text

@@ -1,0 +1,152 @@
+"""The phrases of a file that could name a folder, each with how well its place vouches for it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from auto_sorter.learner.groups.roles import ROLE_BY_WORD
+from auto_sorter.learner.words import FILLERS, plain
+from auto_sorter.senses.content import Content
+from auto_sorter.senses.names import is_meaningless, split_name
+
+# What a place is worth. A phrase that stands in several gets the sum, up to `_MOST_WORTH`.
+_IN_NAME = 1.0
+_AS_SUBJECT = 1.3  # After `Course:`, or after a course's code.
+_AS_CODE = 0.6
+_IN_TITLE = 0.65
+_IN_HEADING = 0.45
+_IN_TEXT = 0.15  # For each of its first three times.
+_MOST_WORTH = 1.5
+
+_TEXT_CHARACTERS = 1200
+_HEADING_LINES = 6
+_WORDS_IN_A_HEADING = 12
+_MOST_WORDS = 3
+_LONGEST_WORD = 20
+_VAGUE = """
+    january february march april june july august september october november december
+    jan feb mar apr jun jul aug sep sept oct nov dec spring summer fall autumn winter
+    monday tuesday wednesday thursday friday saturday sunday date time name page pages total
+    final draft copy version rev new old part week chapter section sheet set solution solutions
+    answer answers question questions notes slides presentation document documents file files
+    untitled image images img screenshot scan scanned microsoft word powerpoint pdf doc docx pptx
+    xlsx png jpg svg com use using used one two first second following left right semester marks
+    title introduction intro overview summary update instructions example sample key due problem
+    course code student students like get need want see make same dann wenn jeder gibt sei
+"""
+_NO_NAMES = FILLERS | frozenset(_VAGUE.split()) | ROLE_BY_WORD.keys()
+_JOINERS = frozenset({"of", "and", "for", "und", "der", "de", "et", "e", "y", "и"})
+_CJK = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = rf"(?:[^\W_{_CJK}]|[\u0900-\u0dff\u0e31-\u0e4e])+"
+_SPAN = re.compile(rf"[{_CJK}]+|{_WORD}(?:[ -]{_WORD})*")
+_TEXT_WORD = re.compile(rf"[^\W\d_{_CJK}]{{3,}}")
+_ADDRESS = re.compile(r"https?://\S+|\]\([^)]*\)|<[^>]*>|@\S+")
+_BEFORE_A_COUNT = re.compile(r"(?<=[a-z]{3})(?=\d)")
+_BEFORE_A_SUBJECT = re.compile(
+    r"\b([A-Z]{2,5}[ -]?(?!19\d\d|20\d\d)(?:\d\.)?\d{3,4}[A-Z]?)\b"
+    r"|\b(?i:course|course title|course name|module|disciplina|asignatura|fach|kurs|project) ?:"
+)
+# The rest of a line that names a person or an institution.
+_WHO = re.compile(
+    r"\b(?:prof|professor|dr|instructor|lecturer|teacher|author|name|by|dear|mr|mrs|ms)\b.*"
+    r"|[^,|·–—]*\b(?:univers|institut|department|departamento|faculty|college|school)[^,|·–—]*",
+    re.IGNORECASE,
+)
+
+
+class Wording(NamedTuple):
+    """What is kept of a file to name its folder."""
+
+    name: str
+    title: str
+    text: str  # Its start.
+    author: str
+
+
+class Phrase(NamedTuple):
+    spelling: str
+    worth: float
+
+
+def wording_of(name: str, content: Content) -> Wording:
+    title, author = (content.metadata.get(key, "")[:100] for key in ("title", "author"))
+    return Wording(name, title, content.text[:_TEXT_CHARACTERS], author)
+
+
+def phrases_of(wording: Wording) -> dict[str, Phrase]:
+    """By their plain form."""
+    text = _ADDRESS.sub(".", wording.text)
+    lines = [line for line in text.splitlines() if line.strip()][:_HEADING_LINES]
+    headings = [(wording.title, _IN_TITLE)]
+    headings += ((line, _IN_HEADING if n else _IN_TITLE) for n, line in enumerate(lines))
+    in_headings: dict[str, Phrase] = {}
+    for line, worth in headings:
+        if line and line.count(" ") < _WORDS_IN_A_HEADING:
+            for key, phrase in _phrases_in(_WHO.sub("", line), worth, needs_capital=True):
+                if key not in in_headings or phrase.worth > in_headings[key].worth:
+                    in_headings[key] = phrase
+    in_name: dict[str, Phrase] = {}
+    if not is_meaningless(wording.name):
+        stem = _BEFORE_A_COUNT.sub(" ", re.sub(r"[_+]|%20", " ", split_name(wording.name)[0]))
+        in_name = dict(_phrases_in(stem, _IN_NAME, needs_capital=False))
+
+    found = {
+        key: Phrase(word, _IN_TEXT * min(times, 3))
+        for word, times in sorted(Counter(_TEXT_WORD.findall(text)).items(), key=lambda w: w[1])
+        if (key := plain(word)) not in _NO_NAMES and len(key) <= _LONGEST_WORD
+    }
+    for key, (spelling, worth) in (*in_name.items(), *in_headings.items()):
+        found[key] = Phrase(spelling, min(worth + (key in found and found[key].worth), _MOST_WORTH))
+    for key, _ in _phrases_in(wording.author, 0, needs_capital=False):
+        if key not in in_name:
+            found.pop(key, None)
+    return found
+
+
+def _phrases_in(line: str, worth: float, *, needs_capital: bool) -> Iterator[tuple[str, Phrase]]:
+    for place, piece in enumerate(_BEFORE_A_SUBJECT.split(line)):
+        if place % 2:
+            if piece:
+                yield re.sub("[ -]", "", piece.lower()), Phrase(piece, _AS_CODE)
+            continue
+        for number, run in enumerate(_runs(piece)):
+            is_subject = place and not number and piece.lstrip(" :-–—(·|").startswith(run[0])
+            is_unspaced = "\u3040" <= run[0][0] <= "\u9fff"
+            for spelling in _parts(run, is_unspaced):
+                if not (needs_capital and spelling.islower()):
+                    yield plain(spelling), Phrase(spelling, _AS_SUBJECT if is_subject else worth)
+
+
+def _runs(text: str) -> Iterator[list[str]]:
+    """Words that follow each other and could all be in a name; characters, in Chinese."""
+    for span in _SPAN.findall(text):
+        if "\u3040" <= span[0] <= "\u9fff":
+            yield list(span)
+            continue
+        run: list[str] = []
+        for word in [*span.replace("-", " ").split(), ""]:
+            key = plain(word)
+            if _can_name(key) or (run and key in _JOINERS):
+                run.append(word)
+            elif run:
+                yield run
+                run = []
+
+
+def _can_name(word: str) -> bool:
+    """`cv32e` can, but nothing that could be the number of an account."""
+    digits = sum(map(str.isdigit, word))
+    if digits:
+        return word[:2].isalpha() and 4 <= len(word) <= 8 and digits <= 4
+    return 1 < len(word) <= _LONGEST_WORD and word not in _NO_NAMES
+
+
+def _parts(run: list[str], is_unspaced: bool) -> Iterator[str]:
+    if is_unspaced:
+        for length in (2, 3, 4):
+            yield from ("".join(run[n : n + length]) for n in range(len(run) - length + 1))
+        return
+    places = [place for place, word in enumerate(run) if word.lower() not in _JOINERS]
+    for number, start in enumerate(places):
+        yield from (" ".join(run[start : end + 1]) for end in places[number:][:_MOST_WORDS])
