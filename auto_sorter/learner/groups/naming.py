@@ -17,6 +17,7 @@ class Name(NamedTuple):
     key: str  # The plain form.
     text: str
     aptness: float  # About 1 for a phrase that is in every file's name, and nowhere else.
+    is_part: bool  # It hardly occurs but in a longer phrase.
 
 
 class Sample:
@@ -54,16 +55,22 @@ class Naming:
         aptness = {}
         for key, phrases in sample.shared.items():
             elsewhere = max(self._holders[key] - len(phrases), 0) / (self._files + 20)
-            worth = sum(phrase.worth for phrase in phrases) / sample.files
+            worth = sum(phrase.worth for phrase in phrases) / len(phrases)
+            share = len(phrases) / sample.files
             # A heading or a name may well be that of a whole pile; a word of the text may not.
-            dislike = 4 if worth * sample.files / len(phrases) >= 0.6 else 25
-            aptness[key] = worth / (1 + dislike * elsewhere) * (1 if len(key) > 2 else 0.7)
+            dislike = 4 if worth >= 0.6 else 25
+            aptness[key] = worth * share**1.3 / (1 + dislike * elsewhere) * (1 if len(key) > 2 else 0.7)
+        parts = set()
         for key in sorted(sample.shared, key=len):
             for part in _parts(key) & aptness.keys():
                 if len(sample.shared[key]) >= _SAME_FILES * len(sample.shared[part]):
                     aptness[key] = max(aptness[key], aptness[part] * 0.9)
                     aptness[part] = min(aptness[part], aptness[key] * 0.9)
-        names = (Name(key, _spelling(sample.shared[key]), apt) for key, apt in aptness.items())
+                    parts.add(part)
+        names = (
+            Name(key, _spelling(phrases), aptness[key], key in parts)
+            for key, phrases in sample.shared.items()
+        )
         return sorted(names, key=lambda name: (-name.aptness, name.key))
 
 

@@ -16,7 +16,8 @@ _AS_SUBJECT = 1.3  # After `Course:`, or after a course's code.
 _AS_CODE = 0.6
 _IN_TITLE = 0.65
 _IN_HEADING = 0.45
-_IN_TEXT = 0.15  # For each of its first three times.
+_IN_TEXT = (0.2, 0.3, 0.4)  # Once, twice, more often.
+_AS_TAG = 1.0  # A note's #tag, or the language of its code.
 _MOST_WORTH = 1.5
 
 _TEXT_CHARACTERS = 1200
@@ -33,15 +34,16 @@ _VAGUE = """
     untitled image images img screenshot scan scanned microsoft word powerpoint pdf doc docx pptx
     xlsx png jpg svg com use using used one two first second following left right semester marks
     title introduction intro overview summary update instructions example sample key due problem
-    course code student students like get need want see make same dann wenn jeder gibt sei
+    results points published course code student students like get need want see make same dann wenn jeder gibt sei
 """
 _NO_NAMES = FILLERS | frozenset(_VAGUE.split()) | ROLE_BY_WORD.keys()
-_JOINERS = frozenset({"of", "and", "for", "und", "der", "de", "et", "e", "y", "и"})
+_JOINERS = frozenset({"of", "and", "und", "der", "de", "et", "e", "y", "и"})
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = rf"(?:[^\W_{_CJK}]|[\u0900-\u0dff\u0e31-\u0e4e])+"
 _SPAN = re.compile(rf"[{_CJK}]+|{_WORD}(?:[ -]{_WORD})*")
 _TEXT_WORD = re.compile(rf"[^\W\d_{_CJK}]{{3,}}")
 _ADDRESS = re.compile(r"https?://\S+|\]\([^)]*\)|<[^>]*>|@\S+")
+_TAG = re.compile(r"(?:```|(?<!\S)#(?!include|define|if))(?!bash|text|shell|console)([^\W\d_]{3,20})\s")
 _BEFORE_A_COUNT = re.compile(r"(?<=[a-z]{3})(?=\d)")
 _BEFORE_A_SUBJECT = re.compile(
     r"\b([A-Z]{2,5}[ -]?(?!19\d\d|20\d\d)(?:\d\.)?\d{3,4}[A-Z]?)\b"
@@ -49,7 +51,7 @@ _BEFORE_A_SUBJECT = re.compile(
 )
 # The rest of a line that names a person or an institution.
 _WHO = re.compile(
-    r"\b(?:prof|professor|dr|instructor|lecturer|teacher|author|name|by|dear|mr|mrs|ms)\b.*"
+    r"\b(?:prof|professor|dr|instructor|lecturer|teacher|author|name|by|for|dear|mr|mrs|ms)\b.*"
     r"|[^,|·–—]*\b(?:univers|institut|department|departamento|faculty|college|school)[^,|·–—]*",
     re.IGNORECASE,
 )
@@ -92,16 +94,22 @@ def phrases_of(wording: Wording) -> dict[str, Phrase]:
         in_name = dict(_phrases_in(stem, _IN_NAME, needs_capital=False))
 
     found = {
-        key: Phrase(word, _IN_TEXT * min(times, 3))
+        key: Phrase(word, _IN_TEXT[min(times, 3) - 1])
         for word, times in sorted(Counter(_TEXT_WORD.findall(text)).items(), key=lambda w: w[1])
         if (key := plain(word)) not in _NO_NAMES and len(key) <= _LONGEST_WORD
     }
-    for key, (spelling, worth) in (*in_name.items(), *in_headings.items()):
+    tags = {plain(tag): Phrase(tag, _AS_TAG) for tag in _TAG.findall(text)}
+    for key, (spelling, worth) in (*tags.items(), *in_name.items(), *in_headings.items()):
         found[key] = Phrase(spelling, min(worth + (key in found and found[key].worth), _MOST_WORTH))
     for key, _ in _phrases_in(wording.author, 0, needs_capital=False):
         if key not in in_name:
             found.pop(key, None)
     return found
+
+
+def prominent_phrases(wording: Wording) -> set[str]:
+    """Those in the name or a heading."""
+    return {key for key, phrase in phrases_of(wording).items() if phrase.worth > _IN_HEADING}
 
 
 def _phrases_in(line: str, worth: float, *, needs_capital: bool) -> Iterator[tuple[str, Phrase]]:

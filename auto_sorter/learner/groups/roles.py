@@ -1,41 +1,60 @@
 """What a document is for within its subject: a lecture, an exam, the minutes of a meeting."""
 
-from collections.abc import Iterable
+import re
 
-# The folder's name, and the words that tell it, without case and accents.
+from auto_sorter.learner.words import plain
+
+# The name of a folder, and the words that tell it, without case and accents.
 _STUDY = {
-    "Lectures": "lecture lectures lec lect vorlesung cours aula clase lezione лекция лекции",
+    "Lectures": "lecture lectures lec lect",
     "Quizzes": "quiz quizzes quizz",
-    "Exams": "exam exams examination midterm midterms midsem endsem klausur prufung examen prova"
-    " avaliacao esame tentamen экзамен",
-    "Assignments": "assignment assignments homework hw pset exercise exercises worksheet ubung"
-    " ubungen ubungsblatt uebung aufgabe aufgaben devoir exercice exercicios tarea ejercicios дз"
-    " задание задания",
-    "Labs": "lab labs laboratory praktikum лаб лабораторная",
-    "Tutorials": "tutorial tutorials tutorium recitation",
+    "Exams": "exam exams examination midterm midterms midsem midsems endsem endsems",
+    "Assignments": "assignment assignments homework hw pset exercise exercises worksheet",
+    "Labs": "lab labs",
+    "Tutorials": "tutorial tutorials recitation",
+    "Vorlesung": "vorlesung",
+    "Übungen": "ubung ubungen ubungsblatt uebung aufgabe aufgaben",
+    "Klausuren": "klausur prufung",
+    "Cours": "cours",
+    "Exercices": "devoir exercice exercices",
+    "Examen": "examen tentamen",
+    "Ejercicios": "tarea ejercicios",
+    "Aulas": "aula",
+    "Prova": "prova avaliacao exame esame",
+    "Лекции": "лекция лекции",
+    "Задания": "дз задание задания",
+    "Лабораторные работы": "лаб лабораторная лабораторнои",
 }
-_OTHER = {
-    "Meetings": "meeting meetings minutes agenda attendees protokoll tagesordnung reunion ata acta",
-    "Reports": "report reports bericht rapport informe relatorio отчет",
-    "Papers": "abstract arxiv",
-    "Recipes": "recipe recipes ingredients rezept zutaten recette receta ingredientes 配料 原料",
-    "Sheet music": "allegro andante adagio moderato sonata sonatina nocturne prelude etude"
-    " partitura partitur musescore imslp",
-    "Wallpapers": "wallpaper wallpapers",
+_OF_A_SUBJECT = {
+    "Meetings": "meeting meetings minutes agenda attendees",
+    "Reports": "report reports",
     "Drawings": "drawing drawings",
+    "Protokolle": "protokoll tagesordnung",
+    "Berichte": "bericht",
+}
+# These gather their subjects: `Papers/Compilers`. The others divide one: `Compilers/Lectures`.
+_OVER_SUBJECTS = {
+    "Papers": "abstract arxiv",
+    "Recipes": "recipe recipes ingredients",
+    "Rezepte": "rezept zutaten",
+    "Recettes": "recette",
+    "Recetas": "receta",
+    "菜谱": "配料 原料",
+    "Sheet music": "allegro allegretto andante adagio moderato sonata sonatina nocturne prelude"
+    " etude partitura partitur musescore imslp",
+    "Wallpapers": "wallpaper wallpapers",
 }
 STUDY_ROLES = frozenset(_STUDY)
-# These gather their subjects: `Papers/Compilers`. The others divide one: `Compilers/Lectures`.
-LEADING_ROLES = frozenset({"Papers", "Recipes", "Sheet music", "Wallpapers"})
-ROLE_BY_WORD = {word: role for role, words in (_STUDY | _OTHER).items() for word in words.split()}
-ROLE_BY_WORD |= dict.fromkeys(("problem set", "problem sheet"), "Assignments")
+LEADING_ROLES = frozenset(_OVER_SUBJECTS)
+ROLE_BY_WORD = {
+    word: role
+    for role, words in (_STUDY | _OF_A_SUBJECT | _OVER_SUBJECTS).items()
+    for word in words.split()
+} | dict.fromkeys(("problem set", "problem sheet"), "Assignments")
+_WORD = re.compile(r"problem s(?:et|heet)|[^\W\d_]+")
 
 
-def role_in(words: Iterable[str]) -> str:
+def role_in(text: str) -> str:
     """The role that the first telling word stands for, or an empty string."""
-    before = ""
-    for word in words:
-        if role := ROLE_BY_WORD.get(word) or ROLE_BY_WORD.get(f"{before} {word}"):
-            return role
-        before = word
-    return ""
+    found = map(ROLE_BY_WORD.get, _WORD.findall(plain(text).replace("_", " ")))
+    return next(filter(None, found), "")
