@@ -1,5 +1,6 @@
 """What a plan needs to know of each file, beyond its likeness to others."""
 
+import functools
 import re
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from auto_sorter.learner.groups.phrases import Wording, wording_of
 from auto_sorter.learner.groups.roles import role_in
 from auto_sorter.senses.content import Content
 from auto_sorter.senses.facts import IN_METADATA, Facts
+from auto_sorter.senses.facts.issuer import key_of
 from auto_sorter.senses.kinds import kind_of
 from auto_sorter.senses.names import is_meaningless, split_name
 
@@ -37,9 +39,6 @@ _FOLDER_FOR_FORM = {"Slides": "Presentations", "Notes": "Notes", "Scans": "Scans
 _NOTE_ENDINGS = ("md", "rst", "org")
 _HEADING_CHARACTERS = 300
 _SCREEN_WIDTH = 1920
-_LEGAL_FORM = re.compile(
-    r"[ ,]+(ltd|limited|inc|llc|llp|plc|corp|co|gmbh( & co\.? kg)?|ag|kg|se|s\.?a|b\.?v)\.?$", re.I
-)
 
 
 class Description(NamedTuple):
@@ -58,7 +57,6 @@ def describe(
     extension: str,
     content: Content,
     facts: Facts,
-    *,
     documents: str,
     general: Place,
     special: Place,
@@ -66,7 +64,7 @@ def describe(
     """`general` and `special` are what the starter rules say. Its facts may say better."""
     metadata, kind = content.metadata, kind_of(extension)
     doctype = facts.doctype.value if facts.doctype else ""
-    sender = _LEGAL_FORM.sub("", facts.issuer.value) if facts.issuer else ""
+    sender = short_name(facts.issuer.value) if facts.issuer else ""
     period = facts.date.value[:4] if facts.date else ""
     year = "" if facts.date and facts.date.where == IN_METADATA else period
     form = _form(extension, content)
@@ -85,6 +83,14 @@ def describe(
     role = role_in(split_name(name)[0]) or _ROLE_FOR_DOCTYPE.get(doctype, "")
     role = role or role_in(heading)
     return Description(wording_of(name, content), general, special, sender, period, role, year, form)
+
+
+@functools.lru_cache(1000)
+def short_name(issuer: str) -> str:
+    """Without its legal form."""
+    words, key = issuer.split(), key_of(issuer)
+    starts = (" ".join(words[:count]) for count in range(1, len(words)))
+    return next((start for start in starts if key_of(start) == key), issuer).strip(",. ")
 
 
 def _form(extension: str, content: Content) -> str:

@@ -9,6 +9,8 @@ from auto_sorter.learner.groups.network import fitted
 from auto_sorter.learner.groups.vectors import Vectors
 from auto_sorter.policy.arrays import Floats, Ints
 
+Progress = Callable[[int, int], None]
+
 _COMPARED_AT_ONCE = 600
 _BLOCK_SIZE = 250  # For a larger pile, where speed counts for more than the odd missed pair.
 _PASSES = 2
@@ -20,27 +22,28 @@ _SLACK_FOR_A_GROUP = 0.05
 _SLACK_FOR_A_ROUND = 0.3
 
 
-def group(vectors: Vectors, sketches: Floats, tick: Callable[[], None] = lambda: None) -> Ints:
-    """The number of each file's group. `tick` is called now and then, to show progress.
+def group(vectors: Vectors, sketches: Floats, progress: Progress = lambda done, total: None) -> Ints:
+    """The number of each file's group.
 
     A large pile is cut into blocks of roughly alike files. The groups found in these are then
     cut into blocks in turn, so that those which a cut has parted can meet.
     """
     groups = np.arange(vectors.count)
-    for _ in range(_PASSES):
+    for passed in range(_PASSES):
         count = len(np.unique(groups))
         is_last = count <= _COMPARED_AT_ONCE
         centres = np.zeros((count, sketches.shape[1]), "f")
         np.add.at(centres, groups, sketches)
         centres /= np.linalg.norm(centres, axis=1, keepdims=True) + 1e-6
-        joined, used = np.zeros_like(groups), 0
+        joined, used, done = np.zeros_like(groups), 0, passed * vectors.count
         for block in _blocks(centres, np.arange(count), count if is_last else _BLOCK_SIZE):
             files = np.flatnonzero(np.isin(groups, block))
             merging = Merging(vectors, files, np.searchsorted(block, groups[files]))
             _merge(merging)
             joined[files] = merging.groups + used
             used += len(merging.sizes)
-            tick()
+            done += len(files)
+            progress(done, vectors.count * (passed + 1 if is_last else _PASSES))
         groups = joined
         if is_last:
             break

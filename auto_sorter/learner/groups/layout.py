@@ -2,15 +2,17 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from auto_sorter.learner.groups.description import Description, Place
+from auto_sorter.learner.groups.grouping import Progress
 from auto_sorter.learner.groups.naming import FILES_TO_RECUR, Name, Naming
 from auto_sorter.learner.groups.phrases import prominent_phrases
 from auto_sorter.learner.groups.roles import LEADING_ROLES, STUDY_ROLES
 from auto_sorter.learner.words import plain
+from auto_sorter.senses.facts.issuer import key_of
 
 MOST_LEVELS = 3
 _GOOD_NAME = 0.4
@@ -24,7 +26,8 @@ T = TypeVar("T")
 
 class Placing(NamedTuple):
     place: Place
-    reason: str
+    reason: str  # Empty if only the kind of the file speaks for it.
+    proper_names: tuple[str, ...] = ()  # Parts that a folder elsewhere may have already.
 
 
 @dataclass
@@ -48,13 +51,13 @@ class Layout:
         self._subjects: dict[str, Placing] = {}
 
     def plan(
-        self, groups: Iterable[Sequence[int]], tick: Callable[[], None] = lambda: None
+        self, groups: Sequence[Sequence[int]], progress: Progress = lambda done, total: None
     ) -> dict[int, Placing]:
         """The place of each file of these groups, except for loose files of no known kind."""
         special: dict[int, Description] = {}
         sampled, loose = [], list[int]()
-        for files in groups:
-            tick()
+        for done, files in enumerate(groups, 1):
+            progress(done, len(groups))
             if found := self._as_special(files):
                 special |= found
             elif len(files) < FILES_TO_RECUR:
@@ -115,22 +118,22 @@ class Layout:
 
     def _place_special(self, files: dict[int, Description]) -> None:
         spellings: dict[str, str] = {}
-        senders = Counter((file.special, plain(file.sender)) for file in files.values())
+        senders = Counter((file.special, key_of(file.sender)) for file in files.values())
         places = {}
         for number, file in files.items():
             if not file.special:
                 self._place_loose(number)
-            elif file.sender and senders[file.special, plain(file.sender)] >= self._least:
-                sender = spellings.setdefault(plain(file.sender), file.sender)
-                places[number] = Placing((*file.special, sender), f"from {sender}")
+            elif file.sender and senders[file.special, key_of(file.sender)] >= self._least:
+                sender = spellings.setdefault(key_of(file.sender), file.sender)
+                places[number] = Placing((*file.special, sender), f"from {sender}", (sender, *file.special[1:][-1:]))
             else:
-                places[number] = Placing(file.special, "by what it is")
-        sizes = Counter(place for place, _ in places.values())
-        for number, (place, reason) in places.items():
-            period = files[number].period
+                places[number] = Placing(file.special, "by what it is", file.special[1:][-1:])
+        sizes = Counter(placing.place for placing in places.values())
+        for number, placing in places.items():
+            place, period = placing.place, files[number].period
             if period and sizes[place] > _UNDIVIDED_FILES * 3 // 4 and len(place) <= MOST_LEVELS:
-                place = (*place, period)
-            self._placings[number] = Placing(place, reason)
+                placing = placing._replace(place=(*place, period))
+            self._placings[number] = placing
 
     # Other groups go by the phrases that they share.
 
@@ -143,7 +146,7 @@ class Layout:
             if len(files) < self._least:
                 loose += files
                 continue
-            placing = Placing((*self._above(family), subject.text), f'about "{subject.text}"')
+            placing = Placing((*self._above(family), subject.text), f'about "{subject.text}"', (subject.text,))
             self._subjects[subject.key] = placing
             self._divide(family, placing)
         by_place = defaultdict(list)
