@@ -210,15 +210,17 @@ class PileReview:
         return Edit(key, f"{_counted(len(files) - held)} will go to the trash{_held_note(held)}")
 
     def leave(self, key: str) -> Edit:
-        return self._set(self._now.files(key), State.LEFT, "{} will stay")._replace(key=key)
+        return self._set(self._now.files(key).tolist(), State.LEFT, "{} will stay")._replace(
+            key=key
+        )
 
     def leave_files(self, files: Sequence[int]) -> Edit:
         return self._set(files, State.LEFT, "{} will stay")
 
     def reopen(self, key: str) -> Edit:
-        return self._set(self._now.files(key), State.OPEN, "Reopened {}")._replace(key=key)
+        return self._set(self._now.files(key).tolist(), State.OPEN, "Reopened {}")._replace(key=key)
 
-    def _set(self, files: Sequence[int] | Ints, state: State, message: str) -> Edit:
+    def _set(self, files: Sequence[int], state: State, message: str) -> Edit:
         self._begin_edit()
         self._now.states[np.array(files, int)] = state
         key = self._now.key_of(files[0]) if len(files) else UNSURE
@@ -256,7 +258,9 @@ class PileReview:
         held = now.accept_in_bulk(files)
         # Only files that were alike in the first place show what else belongs with them.
         followed = now.attract(files, folder) if len(np.unique(sources)) == 1 else 0
-        return Edit(folder, self._moved_note(len(files) - held, folder, followed) + _held_note(held))
+        return Edit(
+            folder, self._moved_note(len(files) - held, folder, followed) + _held_note(held)
+        )
 
     def move(self, files: Sequence[int], folder: str) -> Edit:
         """These are the user's word, and open files that are like them follow."""

@@ -68,7 +68,10 @@ def read_trees(clones: Path) -> list[list[Sample]]:
 
 def draw_pile(samples: Sequence[Sequence[Sample]], dice: random.Random) -> list[Sample]:
     chosen, each = dice.sample(samples, dice.choice([1, 2, 3, 4, 4, 5])), dice.choice([40, 70, 100])
-    return [file for tree in chosen for file in draw(tree, each, dice)]
+    pile = [file for tree in chosen for file in draw(tree, each, dice)]
+    # Real piles also hold odd files that belong with nothing else.
+    others = [tree for tree in samples if not any(tree is own for own in chosen)]
+    return pile + [dice.choice(tree) for tree in dice.sample(others, dice.randrange(len(others)))]
 
 
 def vectors_of(pile: Sequence[Sample]) -> Vectors:

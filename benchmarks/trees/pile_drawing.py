@@ -23,7 +23,7 @@ F = TypeVar("F", bound=Filed)
 
 
 def draw(tree: Sequence[F], count: int, dice: random.Random) -> list[F]:
-    """At least `count` files of a tree, by whole folders, of which large ones come up more often."""
+    """At least `count` files of a tree, by whole folders, the large ones more often."""
     by_folder = defaultdict(list)
     for file in tree:
         by_folder[file.folder].append(file)

@@ -3,7 +3,7 @@
 import calendar
 import random
 
-from tests.support import samples
+from support import samples
 
 COURSES = {
     "Linear algebra": ("MATH 221", "matrix vector basis eigenvalue determinant rank kernel span"),

@@ -76,7 +76,9 @@ class Arrangement:
 
     def _nearest_existing(self, folder: str) -> str:
         parent = os.path.dirname(folder)
-        return folder if parent == folder or os.path.isdir(folder) else self.nearest_existing(parent)
+        return (
+            folder if parent == folder or os.path.isdir(folder) else self.nearest_existing(parent)
+        )
 
     def number_of(self, key: str) -> int:
         if key not in self._numbers:
@@ -109,6 +111,8 @@ class Arrangement:
             return self._own_objections[file]
         if proposal.forbids(key):
             return "a never rule keeps it out of that folder"
+        if doubt := proposal.doubt_about(key):
+            return doubt
         # A folder that the user chose for it is no mere guess from its type.
         is_specific = not proposal.options or proposal.options[0].is_specific
         is_specific |= self.groups.item(file) != self._first_groups.item(file)

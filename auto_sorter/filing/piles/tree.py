@@ -30,37 +30,55 @@ class PileGroup(NamedTuple):
 
 def rows(arrangement: Arrangement, sizes: Ints, root: str) -> list[PileGroup]:
     """Folders in the order of a tree, then the files with no folder, then clutter."""
+    own = _tallies(arrangement, sizes)
+    totals: dict[str, Ints] = {}
+    paths: dict[str, tuple[str, ...]] = {}
+    for key in filter(is_folder, own):
+        folder = key
+        for _ in paths.setdefault(key, _path(key, root)):
+            totals[folder] = totals.get(folder, 0) + own[key]
+            if folder not in paths:
+                paths[folder] = _path(folder, root)
+            folder = folder.rpartition(os.sep)[0]
+    order = sorted(paths, key=lambda folder: fold("\0".join(paths[folder])))
+    others = {UNSURE: "No folder yet"} | {CLUTTER + kind: title for kind, title in TITLES.items()}
+    for key in filter(own.__contains__, others):
+        order.append(key)
+        paths[key], totals[key] = (others[key],), own[key]
+
+    examples = np.zeros(len(arrangement.keys), int)
+    examples[arrangement.groups] = np.arange(len(arrangement.groups))
+    found = []
+    for key in order:
+        path, folder = paths[key], key if is_folder(key) else ""
+        total, size, accepted, left = totals[key].tolist()
+        example = examples.item(arrangement.number_of(key)) if folder and key in own else None
+        row = PileGroup(
+            key=key,
+            folder=folder,
+            label=path[-1],
+            title="/".join(path),
+            depth=len(path) - 1,
+            count=own[key].item(0) if key in own else 0,
+            total=total,
+            size=size,
+            accepted=accepted,
+            left=left,
+            is_new=bool(folder) and arrangement.nearest_existing(folder) != folder,
+            is_clutter=key.startswith(CLUTTER),
+            reason="" if example is None else _reason(arrangement, example),
+        )
+        found.append(row)
+    return found
+
+
+def _tallies(arrangement: Arrangement, sizes: Ints) -> dict[str, Ints]:
+    """For each group that is not empty: its files, their bytes, those accepted and those left."""
     states, groups, keys = arrangement.states, arrangement.groups, arrangement.keys
     is_present = states != State.DONE
     columns = is_present, sizes * is_present, states == State.ACCEPTED, states == State.LEFT
     tallies = np.array([np.bincount(groups, column, len(keys)) for column in columns], int).T
-    own = {key: tally for key, tally in zip(keys, tallies.tolist(), strict=True) if tally[0]}
-    example = dict(zip(*(part.tolist() for part in np.unique(groups, True)), strict=True))
-
-    totals: dict[str, list[int]] = {}
-    paths: dict[str, tuple[str, ...]] = {}
-    for key in filter(is_folder, own):
-        folder = key
-        while True:
-            totals[folder] = [a + b for a, b in zip(totals.get(folder, [0] * 4), own[key], strict=True)]
-            if folder not in paths:
-                paths[folder] = _path(folder, root)
-            if len(paths[folder]) == 1:
-                break
-            folder = folder.rpartition(os.sep)[0]
-
-    found = []
-    for folder in sorted(totals, key=lambda folder: fold("\0".join(paths[folder]))):
-        path, count = paths[folder], own.get(folder, [0])[0]
-        reason = _reason(arrangement, example[arrangement.number_of(folder)]) if count else ""
-        is_new = arrangement.nearest_existing(folder) != folder
-        names = folder, folder, path[-1], "/".join(path)
-        found.append(PileGroup(*names, len(path) - 1, count, *totals[folder], is_new, False, reason))
-    others = {UNSURE: "No folder yet"} | {CLUTTER + kind: title for kind, title in TITLES.items()}
-    for key, title in others.items():
-        if tally := own.get(key):
-            found.append(PileGroup(key, "", title, title, 0, tally[0], *tally, False, key != UNSURE, ""))
-    return found
+    return {keys[number]: tallies[number] for number in np.flatnonzero(tallies[:, 0]).tolist()}
 
 
 def _path(folder: str, root: str) -> tuple[str, ...]:

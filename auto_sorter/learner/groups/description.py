@@ -72,17 +72,21 @@ def describe(
         special = special or (documents, _FOLDER_FOR_DOCTYPE[doctype])
     elif kind == "audio" and "artist" in metadata and general:
         special, sender, period = general, metadata["artist"], metadata.get("album", "")
-    elif general and not special and is_meaningless(name):
+    elif kind in ("installer", "font", "torrent") or extension in ("exe", "appimage"):
+        special, sender, period = special or general, "", ""
+    elif kind in ("video", "picture") and general and not special and is_meaningless(name):
         if kind == "video":
             special = general
-        elif kind == "picture" and ("camera" in metadata or (year and form != "Wallpapers")):
+        elif "camera" in metadata or (year and form != "Wallpapers"):
             special = (*general, "Photos")
     elif general == (documents,) and form in _FOLDER_FOR_FORM:
         general = (documents, _FOLDER_FOR_FORM[form])
     heading = f"{metadata.get('title', '')} {content.text[:_HEADING_CHARACTERS]}"
     role = role_in(split_name(name)[0]) or _ROLE_FOR_DOCTYPE.get(doctype, "")
     role = role or role_in(heading)
-    return Description(wording_of(name, content), general, special, sender, period, role, year, form)
+    return Description(
+        wording_of(name, content), general, special, sender, period, role, year, form
+    )
 
 
 @functools.lru_cache(1000)
@@ -101,7 +105,11 @@ def _form(extension: str, content: Content) -> str:
         return "Slides"
     if extension == "pdf" and width and not content.text.strip():
         return "Scans"
-    if width >= _SCREEN_WIDTH and 1.55 * height < width < 2.45 * height and "camera" not in metadata:
+    if (
+        width >= _SCREEN_WIDTH
+        and 1.55 * height < width < 2.45 * height
+        and "camera" not in metadata
+    ):
         return "Wallpapers"
     if extension in _NOTE_ENDINGS:
         return "Notes"

@@ -22,7 +22,9 @@ _SLACK_FOR_A_GROUP = 0.05
 _SLACK_FOR_A_ROUND = 0.3
 
 
-def group(vectors: Vectors, sketches: Floats, progress: Progress = lambda done, total: None) -> Ints:
+def group(
+    vectors: Vectors, sketches: Floats, progress: Progress = lambda done, total: None
+) -> Ints:
     """The number of each file's group.
 
     A large pile is cut into blocks of roughly alike files. The groups found in these are then

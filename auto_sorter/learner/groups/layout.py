@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from auto_sorter.learner.groups.description import Description, Place
 from auto_sorter.learner.groups.grouping import Progress
 from auto_sorter.learner.groups.naming import FILES_TO_RECUR, Name, Naming
-from auto_sorter.learner.groups.phrases import prominent_phrases
+from auto_sorter.learner.groups.phrases import Wording, prominent_phrases
 from auto_sorter.learner.groups.roles import LEADING_ROLES, STUDY_ROLES
 from auto_sorter.learner.words import plain
 from auto_sorter.senses.facts.issuer import key_of
@@ -54,16 +54,18 @@ class Layout:
         self, groups: Sequence[Sequence[int]], progress: Progress = lambda done, total: None
     ) -> dict[int, Placing]:
         """The place of each file of these groups, except for loose files of no known kind."""
-        special: dict[int, Description] = {}
+        candidates: dict[int, Description] = {}
         sampled, loose = [], list[int]()
         for done, files in enumerate(groups, 1):
             progress(done, len(groups))
             if found := self._as_special(files):
-                special |= found
+                candidates |= found
             elif len(files) < FILES_TO_RECUR:
                 loose += files
             else:
-                sampled.append((files, self._naming.sample([self._files[f].wording for f in files])))
+                sampled.append(
+                    (files, self._naming.sample([self._files[f].wording for f in files]))
+                )
         named = []
         for files, sample in sampled:
             names = self._naming.names(sample)
@@ -71,19 +73,18 @@ class Layout:
             loose += sorted(set(files).difference(kept))
             named.append(self._group(kept, names))
         loose += self._place_groups(named)
-        for file in loose:
-            if self._files[file].special:
-                special[file] = self._files[file]
-            else:
-                self._place_loose(file)
-        self._place_special(special)
+        candidates = {file: self._files[file] for file in loose} | candidates
+        self._place_special({file: found for file, found in candidates.items() if found.special})
+        self._place_loose([file for file, found in candidates.items() if not found.special])
         return self._placings
 
     def name_parts(self, parts: Sequence[Sequence[int]], parent: Place) -> list[str]:
         """Names that tell the parts of one folder apart; empty for a part that nothing does."""
         naming = Naming()
         samples = [naming.sample([self._files[f].wording for f in files[:200]]) for files in parts]
-        groups = [self._group(f[:200], naming.names(s)) for f, s in zip(parts, samples, strict=True)]
+        groups = [
+            self._group(f[:200], naming.names(s)) for f, s in zip(parts, samples, strict=True)
+        ]
         return _telling_labels(groups, parent)
 
     def _group(self, files: Sequence[int], names: list[Name]) -> _Group:
@@ -92,22 +93,26 @@ class Layout:
         role = _usual([file.role for file in members], 0.4) or ""
         year = _usual([file.year for file in members], 0.7) or ""
         form = _usual([file.form for file in members], 0.7) or ""
-        return _Group(list(files), names, general, role or (form if form in LEADING_ROLES else ""), year, form)
+        return _Group(
+            list(files), names, general, role or (form if form in LEADING_ROLES else ""), year, form
+        )
 
     # Paperwork, photos and music go by their facts. Likeness only fills in those that are missing.
 
     def _as_special(self, files: Sequence[int]) -> dict[int, Description]:
         members = {file: self._files[file] for file in files}
-        special = _usual([member.special for member in members.values()], 0.5)
-        if not special:
+        if sum(bool(member.special) for member in members.values()) < len(files) / 2:
             return {}
+        special = _usual([member.special for member in members.values()], 0.6)
         sender = _usual([member.sender for member in members.values()], 0.6) or ""
-        return {
-            file: member._replace(special=special, sender=member.sender or sender)
-            if member.special == special or (not member.special and len(files) > 2)
-            else member
-            for file, member in members.items()
-        }
+        general = _usual([member.general for member in members.values()], 0)
+        if not special or len(files) < FILES_TO_RECUR:
+            return members
+        for file, member in members.items():
+            is_alike = member.special or not sender or key_of(sender) in _letters(member.wording)
+            if is_alike and member.special in ((), special) and member.general == general:
+                members[file] = member._replace(special=special, sender=member.sender or sender)
+        return members
 
     def _is_stray(self, file: int, names: list[Name]) -> bool:
         """A contract stays among a course's files only if it names the course."""
@@ -121,11 +126,11 @@ class Layout:
         senders = Counter((file.special, key_of(file.sender)) for file in files.values())
         places = {}
         for number, file in files.items():
-            if not file.special:
-                self._place_loose(number)
-            elif file.sender and senders[file.special, key_of(file.sender)] >= self._least:
+            if file.sender and senders[file.special, key_of(file.sender)] >= self._least:
                 sender = spellings.setdefault(key_of(file.sender), file.sender)
-                places[number] = Placing((*file.special, sender), f"from {sender}", (sender, *file.special[1:][-1:]))
+                places[number] = Placing(
+                    (*file.special, sender), f"from {sender}", (sender, *file.special[1:][-1:])
+                )
             else:
                 places[number] = Placing(file.special, "by what it is", file.special[1:][-1:])
         sizes = Counter(placing.place for placing in places.values())
@@ -146,10 +151,12 @@ class Layout:
             if len(files) < self._least:
                 loose += files
                 continue
-            placing = Placing((*self._above(family), subject.text), f'about "{subject.text}"', (subject.text,))
+            placing = Placing(
+                (*self._above(family), subject.text), f'about "{subject.text}"', (subject.text,)
+            )
             self._subjects[subject.key] = placing
             self._divide(family, placing)
-        by_place = defaultdict(list)
+        by_place: defaultdict[Place, list[_Group]] = defaultdict(list)
         for group in nameless:
             if group.role and len(group.files) >= self._least:
                 by_place[group.general[0], group.role].append(group)
@@ -192,12 +199,25 @@ class Layout:
         roles = [self._files[file].role for group in groups for file in group.files]
         return len(roles) >= _LARGE_GROUP and bool(_usual(roles, 0.85))
 
-    def _place_loose(self, file: int) -> None:
-        member = self._files[file]
-        if subjects := prominent_phrases(member.wording) & self._subjects.keys():
-            self._placings[file] = self._subjects[max(sorted(subjects), key=len)]
-        elif member.general:
-            self._placings[file] = Placing(member.general, "")
+    def _place_loose(self, files: list[int]) -> None:
+        """With a subject that it names, else with others of its role, else under its kind."""
+        by_role = defaultdict(list)
+        for file in files:
+            member = self._files[file]
+            if subjects := prominent_phrases(member.wording) & self._subjects.keys():
+                self._placings[file] = self._subjects[max(sorted(subjects), key=len)]
+            elif member.general:
+                self._placings[file] = Placing(member.general, "")
+                if member.role:
+                    by_role[member.general[0], member.role].append(file)
+        taken = {placing.place[:2] for placing in self._placings.values()}
+        for place, alike in by_role.items():
+            if len(alike) >= self._least or place in taken:
+                self._placings |= dict.fromkeys(alike, Placing(place, "by what it is"))
+
+
+def _letters(wording: Wording) -> str:
+    return "".join(filter(str.isalnum, plain(wording.name + wording.text)))
 
 
 def _usual(values: Sequence[T], share: float) -> T | None:

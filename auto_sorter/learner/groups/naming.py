@@ -59,7 +59,9 @@ class Naming:
             share = len(phrases) / sample.files
             # A heading or a name may well be that of a whole pile; a word of the text may not.
             dislike = 4 if worth >= 0.6 else 25
-            aptness[key] = worth * share**1.3 / (1 + dislike * elsewhere) * (1 if len(key) > 2 else 0.7)
+            aptness[key] = (
+                worth * share**1.3 / (1 + dislike * elsewhere) * (1 if len(key) > 2 else 0.7)
+            )
         parts = set()
         for key in sorted(sample.shared, key=len):
             for part in _parts(key) & aptness.keys():
