@@ -4,16 +4,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from auto_sorter.cli.options import command, examples, shared_options
 from auto_sorter.cli.render import output
 from auto_sorter.daemon.control import Control
 from auto_sorter.sorter.status import find_home
-from auto_sorter.storage.home import Home
 
 if TYPE_CHECKING:
     from auto_sorter.sorter.core import Sorter
-
-__all__ = ["command", "examples", "shared_options"]
 
 
 def wants_json() -> bool:
@@ -32,10 +28,6 @@ def home_path() -> str:
     return find_home(click.get_current_context().meta.get("home"))
 
 
-def chosen_home() -> Home:
-    return Home(home_path())
-
-
 def control() -> Control:
     """The way to the daemon."""
     return Control(home_path())
@@ -47,7 +39,12 @@ def open_sorter(*, last_good_rules: bool = False) -> "Sorter":
 
     last_good_rules = last_good_rules or control().daemon.is_taken()
     with output.progress("Reading the history"):
-        sorter = Sorter(home_path(), warn=output.warn, last_good_rules=last_good_rules)
+        sorter = Sorter(
+            home_path(),
+            warn=output.warn,
+            progress=output.note_progress,
+            last_good_rules=last_good_rules,
+        )
     return click.get_current_context().with_resource(sorter)
 
 

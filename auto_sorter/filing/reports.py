@@ -1,25 +1,27 @@
 """Looking back: what the history says about a period and a folder."""
 
+import itertools
 import os
 import statistics
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
 from auto_sorter.files.paths import absolute, is_within
 from auto_sorter.filing.rule_outcome import faded_confidence
 from auto_sorter.rules.quantities import DAY_SECONDS
 from auto_sorter.rules.rule import Rule, confidence_of, source_of
-from auto_sorter.senses.names import fold
-from auto_sorter.storage.database.core import MoveRecord, below, blob
+from auto_sorter.storage.database import reports as queries
+from auto_sorter.storage.database.core import MoveRecord
 from auto_sorter.storage.store import Store
 
 TREND_POINTS = 12
 _ANSWERS_PER_POINT = 5
 _TOP = 5
 _UNUSED_DAYS = 365
+_MOST_UNUSED_FOLDERS = 50
 _FADED_TO = 0.75  # Of its written confidence
-_AUTOMATIC = "cause IN ('rule', 'trust')"
+_SEEN_TO_WIN = 3
 
 
 class Record(NamedTuple):
@@ -34,74 +36,43 @@ class Reports:
     def __init__(self, store: Store, days: float | None = None, under: str | None = None) -> None:
         self._store = store
         self._database = store.database
-        self._since = store.clock() - days * DAY_SECONDS if days is not None else float("-inf")
-        self._under = under
-        self._paths = below(under or "")
+        since = float("-inf") if days is None else store.clock() - days * DAY_SECONDS
+        self.scope = queries.Scope(since, under or "")
 
-    def _moves(self, columns: str, condition: str = "1") -> list[list[Any]]:
-        """Filings in scope: no undos, nothing failed, and nothing trashed."""
-        query = f"""SELECT {columns} FROM moves WHERE time >= ? AND target BETWEEN ? AND ?
-            AND state IN ('done', 'lost', 'undone') AND NOT undoes AND NOT trash AND {condition}"""
-        return list(self._database.rows(query, self._since, *self._paths))
+    def history(self, most: int) -> list[MoveRecord]:
+        """The newest moves that have not been pruned; all of them if `most` is 0."""
+        return queries.latest_moves(self._database, self.scope, most)
 
-    def _lessons(self, columns: str, condition: str) -> list[list[Any]]:
-        query = f"""SELECT {columns} FROM lessons WHERE time >= ?1 AND NOT retracted AND {condition}
-            AND (folder BETWEEN ?2 AND ?3 OR folder = ?4) ORDER BY id"""
-        return list(self._database.rows(query, self._since, *self._paths, blob(self._under or "")))
-
-    def history(self, text: str, most: int) -> list[MoveRecord]:
-        """The newest moves that have not been pruned, whose paths hold the text."""
-        rows = self._database.rows(
-            """SELECT id, source, target FROM moves WHERE time >= ? AND NOT archived AND NOT undoes
-               AND state IN ('done', 'lost', 'undone') AND target BETWEEN ? AND ?
-               ORDER BY id DESC""",
-            *(self._since, *self._paths),
-        )
-        wanted, root, found = fold(text), self._store.settings.root, []
-        for number, source, target in rows:
-            if (
-                wanted in fold(f"{os.path.basename(source)}\0{target.removeprefix(root)}")
-                or text == source
-            ):
-                found.append(number)
-                if len(found) == most:
-                    break
-        return self._database.moves_among(found, "1 ORDER BY id DESC")
+    def moves(self, numbers: list[int]) -> list[MoveRecord]:
+        return self._database.moves_among(numbers)
 
     def unreviewed(self) -> list[MoveRecord]:
         """Moves that the user has not vouched for, by folder."""
-        condition = "state = 'done' AND verdict = '' AND cause != 'answer'"
-        moves = self._database.moves_among([row[0] for row in self._moves("id", condition)], "1")
-        return sorted(moves, key=lambda move: (os.path.dirname(move.target), move.id))
+        moves = [
+            move
+            for move in queries.filings(self._database, self.scope)
+            if move.state == "done" and not move.verdict and move.cause != "answer"
+        ]
+        return sorted(moves, key=lambda move: os.path.dirname(move.target))
 
     def stats(self) -> dict[str, Any]:
-        filings = self._moves(f"{_AUTOMATIC}, state = 'undone', verdict = 'wrong', follows, target")
-        first_filings = [row for row in filings if not row[3]]
-        standing = [row for row in first_filings if not row[1]]
-        automatic = [
-            not (undone or wrong) for is_auto, undone, wrong, *_ in first_filings if is_auto
-        ]
-        answers = self._lessons(
-            "proposed = folder, seconds",
-            "channel IN ('asked', 'taught') AND NOT judges AND NOT replaces",
-        )
-        hits = [bool(hit) for hit, _ in answers]
-        seconds = [taken for _, taken in answers if taken is not None]
-        points = min(TREND_POINTS, len(hits) // _ANSWERS_PER_POINT)
-        folders = Counter(
-            row[4].rpartition(os.sep)[0] for row in filings if not row[1] and not row[2]
-        )
+        moves = queries.filings(self._database, self.scope)
+        first_moves = [move for move in moves if not move.follows]
+        undone = sum(move.state == "undone" for move in first_moves)
+        automatic = [_stands(move) for move in first_moves if move.cause in ("rule", "trust")]
+        lessons = queries.lessons(self._database, self.scope)
+        answers = [lesson for lesson in lessons if lesson.is_first_answer]
+        hits = [answer.proposed == answer.folder for answer in answers]
+        seconds = [answer.seconds for answer in answers if answer.seconds is not None]
+        folders = Counter(move.target.rpartition(os.sep)[0] for move in moves if _stands(move))
         return {
-            "sorted": len(standing),
-            "undone": len(first_filings) - len(standing),
+            "sorted": len(first_moves) - undone,
+            "undone": undone,
             "answers": len(hits),
             "first_choice_rate": _share(hits),
-            "trend": [
-                _share(hits[n * len(hits) // points : (n + 1) * len(hits) // points])
-                for n in range(points)
-            ],
+            "trend": _trend(hits),
             "automatic": len(automatic),
-            "hands_off_share": len(automatic) / len(first_filings) if first_filings else None,
+            "hands_off_share": len(automatic) / len(first_moves) if first_moves else None,
             "automatic_right_rate": _share(automatic),
             "busiest_folders": [{"folder": f, "files": n} for f, n in folders.most_common(_TOP)],
             "median_answer_seconds": statistics.median(seconds) if seconds else None,
@@ -109,44 +80,31 @@ class Reports:
 
     def records(self) -> dict[str, Record]:
         """By the key of each rule that has one."""
-        counts: dict[str, Counter[str]] = {change: Counter() for change in Record._fields}
-        for rule, change, total in self._database.rows(
-            """SELECT rule, change, sum(direction) FROM credits WHERE change != 'pinned'
-               AND (SELECT time FROM lessons WHERE id = lesson) >= ? GROUP BY rule, change""",
-            self._since,
-        ):
-            counts[change][rule] = total
-        for keys, total in self._moves("rules, count(*)", "cause = 'rule' GROUP BY rules"):
-            counts["automatic"].update(dict.fromkeys(keys.split(), total))
-        known = {key for counted in counts.values() for key in counted}
-        return {key: Record(*(counted[key] for counted in counts.values())) for key in known}
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for key, outcome, count in queries.rule_counts(self._database, self.scope):
+            counts[key][outcome] += count
+        return {key: Record(c["right"], c["wrong"], c["automatic"]) for key, c in counts.items()}
 
     def patterns(self) -> dict[str, Any]:
-        records, root = self.records(), self._store.settings.root
-        rules = [
-            r
-            for r in self._store.rules_file.document.rules
-            if self._is_in_scope(r.destination.fixed(root))
-        ]
-        judged = [
-            _finding(rule) | records[rule.key]._asdict() for rule in rules if rule.key in records
-        ]
-        winning = [
-            found for found in judged if found["right"] + found["automatic"] > 2 * found["wrong"]
-        ]
-        corrected = [found for found in judged if found["wrong"] >= max(2, found["right"] / 2)]
-        confusions = self._lessons(
-            "proposed, folder", "length(proposed) AND length(folder) AND proposed != folder"
+        records, lessons = self.records(), queries.lessons(self._database, self.scope)
+        rules = [rule for rule in self._store.rules_file.document.rules if self._covers(rule)]
+        judged = [_finding(r) | records[r.key]._asdict() for r in rules if r.key in records]
+        winning = [f for f in judged if f["right"] + f["automatic"] > 2 * f["wrong"]]
+        winning += self._best_learned({lesson.folder for lesson in lessons})
+        corrected = [f for f in judged if f["wrong"] >= max(2, f["right"] / 2)]
+        confusions = Counter(
+            (lesson.proposed, lesson.folder)
+            for lesson in lessons
+            if lesson.folder and lesson.proposed not in ("", lesson.folder)
         )
-        arrivals = [time.localtime(row[0]) for row in self._moves("arrived", "NOT follows")]
+        moves = queries.filings(self._database, self.scope)
+        arrivals = [time.localtime(move.arrived) for move in moves if not move.follows]
         return {
-            "winning": sorted(
-                winning + self._learned(), key=lambda f: -f["right"] - f["automatic"]
-            )[:_TOP],
-            "corrected": sorted(corrected, key=lambda found: -found["wrong"])[:_TOP],
+            "winning": sorted(winning, key=lambda f: -f["right"] - f["automatic"])[:_TOP],
+            "corrected": sorted(corrected, key=lambda f: -f["wrong"])[:_TOP],
             "confused": [
                 {"proposed": proposed, "chosen": chosen, "times": times}
-                for (proposed, chosen), times in Counter(map(tuple, confusions)).most_common(_TOP)
+                for (proposed, chosen), times in confusions.most_common(_TOP)
                 if times > 1
             ],
             "arrivals": {
@@ -157,19 +115,17 @@ class Reports:
             "unused_folders": self._unused_folders(),
         }
 
-    def _is_in_scope(self, folder: str) -> bool:
-        return self._under is None or is_within(folder, self._under)
+    def _covers(self, rule: Rule) -> bool:
+        """Whether the rule puts anything in the folder that is reported on."""
+        root, under = self._store.settings.root, self.scope.under
+        return not under or any(is_within(folder.fixed(root), under) for folder in rule.folders)
 
-    def _learned(self) -> list[dict[str, Any]]:
-        """The strongest learned rule of each folder that was filed to in the period."""
-        root = self._store.settings.root
-        used = {row[0] for row in self._lessons("folder", "1")}
+    def _best_learned(self, folders: set[str]) -> list[dict[str, Any]]:
+        """The strongest learned rule of each of these folders."""
+        root, rules = self._store.settings.root, self._store.rules_file.document.raw_rules
         best: dict[str, dict[str, Any]] = {}
-        listed = (
-            raw for raw in self._store.rules_file.document.raw_rules if source_of(raw) == "learned"
-        )
-        for raw in sorted(listed, key=confidence_of):
-            if raw.get("seen", 0) >= 3 and absolute(raw["destination"], root) in used:
+        for raw in sorted((r for r in rules if source_of(r) == "learned"), key=confidence_of):
+            if raw.get("seen", 0) >= _SEEN_TO_WIN and absolute(raw["destination"], root) in folders:
                 best[raw["destination"]] = {
                     "rule": f'{raw["type"]} "{raw["pattern"]}"',
                     "destination": raw["destination"],
@@ -184,25 +140,34 @@ class Reports:
         return rule.is_hint and rule.key in records and records[rule.key].wrong > 0
 
     def _unused_folders(self) -> list[str]:
-        cutoff = self._store.clock() - _UNUSED_DAYS * DAY_SECONDS
-        rows = self._database.rows(
-            "SELECT folder FROM lessons GROUP BY folder HAVING max(time) < ?", cutoff
-        )
-        query = "SELECT 1 FROM moves WHERE time > ? AND target BETWEEN ? AND ? LIMIT 1"
-        idle = (
-            row[0] for row in rows if row[0] and self._is_in_scope(row[0]) and os.path.isdir(row[0])
-        )
+        cutoff, under = self._store.clock() - _UNUSED_DAYS * DAY_SECONDS, self.scope.under
+        idle = [
+            folder
+            for folder in queries.folders_last_taught_before(self._database, cutoff)
+            if (not under or is_within(folder, under)) and os.path.isdir(folder)
+        ]
         return [
             folder
-            for folder in list(idle)[:50]
-            if not self._database.value(query, cutoff, *below(folder))
+            for folder in idle[:_MOST_UNUSED_FOLDERS]
+            if not queries.has_move_since(self._database, queries.Scope(cutoff, folder))
         ]
+
+
+def _stands(move: MoveRecord) -> bool:
+    return move.state != "undone" and move.verdict != "wrong"
+
+
+def _trend(hits: list[bool]) -> list[float | None]:
+    """The share of hits in each of some equal stretches, oldest first."""
+    points = min(TREND_POINTS, len(hits) // _ANSWERS_PER_POINT)
+    bounds = [point * len(hits) // points for point in range(points + 1)] if points else []
+    return [_share(hits[start:end]) for start, end in itertools.pairwise(bounds)]
 
 
 def _finding(rule: Rule) -> dict[str, Any]:
     return {
         "rule": rule.text,
-        "destination": rule.raw["destination"],
+        "destination": rule.raw.get("destination") or rule.action_text,
         "mode": rule.mode,
         "source": rule.source or "user",
     }

@@ -1,96 +1,96 @@
-"""`demo`: the whole loop on sample files, with a scratch folder as the home folder."""
+"""`auto-sorter demo`."""
 
 import contextlib
-import json
+import datetime
 import os
 import tempfile
 from pathlib import Path
 
+from auto_sorter.cli import sample_files
 from auto_sorter.cli.options import command
 from auto_sorter.cli.prompt.interview import Interview
 from auto_sorter.cli.prompt.keyboard import Keyboard, Lines, Quit, is_terminal, open_keyboard
 from auto_sorter.cli.render import output
-from auto_sorter.cli.render.tally import Tally
+from auto_sorter.cli.render.moves import MoveReport
 from auto_sorter.files.item import Item
-from auto_sorter.filing.learning import Learning
-from auto_sorter.rules.rule import source_of
 from auto_sorter.sorter.core import Sorter
 from auto_sorter.sorter.setup import set_up
-from auto_sorter.storage.home import Home
 
-_FILED = {
-    "Recipes/lentil soup.txt": "Recipe. Ingredients: lentils, onion, salt. Simmer for 30 minutes.",
-    "Recipes/flatbread.txt": "Recipe. Ingredients: flour, water, salt. Bake for 10 minutes.",
-    "Recipes/tomato sauce.txt": "Recipe. Ingredients: tomatoes, onion, oil. Simmer for 20 minutes.",
-    "Flat/lease.txt": "Lease agreement for the flat, between landlord and tenant.",
-    "Flat/heating repair.txt": "The landlord will have the heating of the flat repaired.",
+_SCRIPT = ("all", "s", "y")  # The answers when nobody is at the keyboard
+_WINDOWS_FOLDERS = {
+    "DOWNLOADS": "Downloads",
+    "PERSONAL": "Documents",
+    "MYPICTURES": "Pictures",
+    "MYMUSIC": "Music",
+    "MYVIDEO": "Videos",
+    "DESKTOPDIRECTORY": "Desktop",
+    "LOCAL_APPDATA": "AppData",
 }
-# What is said, the file that arrives, its text, and the answer when nobody is at the keyboard.
-_ROUNDS = (
-    (
-        "Its name says nothing, but its words are like those in one of your folders.",
-        *(
-            "download (3).txt",
-            "Recipe. Ingredients: rice, onion, salt. Simmer for 15 minutes.",
-            "y",
-        ),
-    ),
-    (
-        "This is a new sort of file. Type a folder for it, such as Documents/Choir.",
-        *("choir rehearsal week 1.txt", "Choir rehearsal: sopranos and altos.", "Documents/Choir"),
-    ),
-    (
-        "Another one like it arrives. Your last answer counts already.",
-        *("choir rehearsal week 2.txt", "Choir rehearsal: tenors and basses.", "y"),
-    ),
-)
 
 
 @command("demo")
 def demo() -> None:
-    """Try it on sample files in a scratch folder."""
-    keyboard = open_keyboard() if is_terminal() else Lines(answer for *_, answer in _ROUNDS)
+    """Turn a pile of sample files into a tree, in a scratch folder."""
+    keyboard = open_keyboard() if is_terminal() else Lines(_SCRIPT)
     with tempfile.TemporaryDirectory(prefix="auto-sorter-demo-") as scratch:
         user = Path(scratch).resolve()
-        os.environ.update(HOME=str(user), USERPROFILE=str(user), XDG_DATA_HOME=str(user / ".data"))
-        (user / "Downloads").mkdir()
-        for name, text in _FILED.items():
-            (user / "Documents" / name).parent.mkdir(parents=True, exist_ok=True)
-            (user / "Documents" / name).write_text(text)
-        home = Home(user / ".auto-sorter")
-        set_up(home.path, {"watch": ["~/Downloads"], "learn_from": ["~/Documents"]}, output.warn)
-        output.say(
-            "This demo works in a scratch folder, and touches none of your files.", bold=True
-        )
+        _use_as_user_folder(user)
+        for name in ("Downloads", "Documents"):
+            (user / name).mkdir(exist_ok=True)
+        home = str(user / ".auto-sorter")
+        set_up(home, {"watch": ["~/Downloads"], "learn_from": ["~/Documents"]}, output.warn)
         with (
-            Sorter(home.path, warn=output.warn) as sorter,
+            Sorter(home, warn=output.warn) as sorter,
             contextlib.suppress(Quit, EOFError, KeyboardInterrupt),
         ):
             _play(sorter, keyboard, user)
     output.say("", "The scratch folder is gone. `auto-sorter` starts on your own Downloads.")
 
 
+def _use_as_user_folder(user: Path) -> None:
+    """Each system has its own ways to say where Documents and the trash are."""
+    for name in [name for name in os.environ if name.startswith("XDG_")]:
+        del os.environ[name]
+    os.environ.update(HOME=str(user), USERPROFILE=str(user))
+    for variable, name in _WINDOWS_FOLDERS.items():
+        os.environ[f"WIN_PD_OVERRIDE_{variable}"] = str(user / name)
+
+
 def _play(sorter: Sorter, keyboard: Keyboard, user: Path) -> None:
-    study = Learning(sorter.store, sorter.reader, sorter.folders)
-    studied = study.run([str(user / "Documents")], quick=True, progress=lambda done, total: None)
-    output.say(
-        f"It has read {studied.learned} sample files in Documents/Recipes and Documents/Flat."
-    )
-    tally = Tally(str(user))
-    interview = Interview(sorter, keyboard, tally, files_unasked=False)
-    for remark, name, text, _ in _ROUNDS:
-        (user / "Downloads" / name).write_text(text)
-        output.say("", remark, fg="cyan")
-        interview.add([Item.at(str(user / "Downloads" / name))])
-        interview.run()
-    learned = [
-        raw for raw in sorter.store.rules_file.document.raw_rules if source_of(raw) == "learned"
-    ]
-    output.say("", "What it learned is in rules.json, where you can edit it:", fg="cyan")
-    rows = (
-        (f"{r['type']} {json.dumps(r['pattern'])}", r["destination"], r["seen"]) for r in learned
-    )
-    output.table(("Rule", "Folder", ">Seen"), rows)
-    if tally.done:
-        output.say("", "Any move can be undone, along with what it taught:", fg="cyan")
-        interview.undo()
+    inbox, year = user / "Downloads", datetime.date.today().year - 1
+    sample_files.write_pile(inbox, year)
+    pile = sorter.sorting.waiting_at(str(inbox)).items
+    output.say("This demo works in a scratch folder, and touches none of your files.", bold=True)
+    names = output.some_of(sorted(item.name for item in pile)[::9], 4)
+    _tell(f"Its Downloads holds {len(pile)} files, and there is no filing system yet:")
+    output.say(f"  {names}")
+    if keyboard.is_person:
+        keyboard.ask("Enter shows the plan. There, try a, then c and y ▸ ")
+    report = MoveReport(sorter)
+    interview = Interview(sorter, keyboard, report, files_unasked=False)
+    interview.questions.add_pile(pile)
+    interview.run()
+    if report.done:
+        _tell("The pile has become a tree:")
+        output.say(*_tree_lines(user / "Documents"))
+    _tell("A month later, the next invoice arrives. It goes and is named like the others.")
+    arrival = inbox / "download.pdf"
+    arrival.write_bytes(sample_files.invoice(datetime.date(year, 11, 7)))
+    interview.questions.add([Item.at(str(arrival))])
+    interview.run()
+    _tell("Any answer can be taken back, along with what it taught:")
+    interview.undo()
+
+
+def _tell(remark: str) -> None:
+    output.say("", remark, fg="cyan")
+
+
+def _tree_lines(top: Path) -> list[str]:
+    lines = []
+    for folder, _, names in sorted(os.walk(top)):
+        depth = len(Path(folder).relative_to(top).parts)
+        label = f"{'  ' * (depth + 1)}{Path(folder).name}/"
+        files = f"{output.counted(len(names))}, such as {min(names)}" if names else ""
+        lines.append(f"{label:24} {files}".rstrip())
+    return lines

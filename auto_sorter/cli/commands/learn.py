@@ -1,6 +1,5 @@
 """`auto-sorter learn`."""
 
-import os
 from collections.abc import Sequence
 
 import click
@@ -8,8 +7,6 @@ import click
 from auto_sorter.cli.context import open_sorter, report, wants_json
 from auto_sorter.cli.options import FOLDER, command
 from auto_sorter.cli.render import output
-from auto_sorter.files.paths import shorten
-from auto_sorter.filing.learning import Learning
 
 _SMALLEST_BACKTEST = 20
 
@@ -25,36 +22,28 @@ def learn(folders: Sequence[str]) -> None:
 
 
 def learn_and_tell(folders: Sequence[str], *, quick: bool) -> dict[str, int]:
+    """Returns the figures, for `--json`."""
     sorter = open_sorter()
-    roots = [os.path.realpath(folder) for folder in folders]
-    for root in () if folders else sorter.store.settings.learn_from:
-        if os.path.isdir(root):
-            roots.append(root)
-        elif not quick:
-            output.warn(f"Skipped {shorten(root)}, which is not there.")
     try:
         with output.progress("Learning") as advance:
-            studied = Learning(sorter.store, sorter.reader, sorter.folders).run(
-                roots, quick, advance
-            )
+            result = sorter.learn(folders, quick=quick, progress=advance)
     except KeyboardInterrupt:
         output.warn("Stopped. `auto-sorter learn` goes on from here.")
         raise click.exceptions.Exit(1) from None
-    sorter.store.publish()
-    where = output.counted(studied.folders, "folder")
-    lines = [f"Learned from {output.counted(studied.learned)} in {where}."]
-    if not studied.learned:
+    where = output.counted(result.folders, "folder")
+    lines = [f"Learned from {output.counted(result.learned)} in {where}."]
+    if not result.learned:
         lines = ["Nothing new to learn from."]
-    if studied.tested >= _SMALLEST_BACKTEST:
-        share = output.percent(studied.right / studied.tested)
+    if result.tested >= _SMALLEST_BACKTEST:
+        share = output.percent(result.right / result.tested)
         lines.append(
-            f"Of your last {studied.tested} files, {share} would have been right"
+            f"Of your last {result.tested} files, {share} would have been right"
             " at the first choice."
         )
-    if studied.remaining:
+    if result.remaining:
         lines.append(
-            f"`auto-sorter learn` reads {output.counted(studied.remaining, 'older file')} too."
+            f"`auto-sorter learn` reads {output.counted(result.remaining, 'older file')} too."
         )
     if not wants_json():
         output.say(*lines)
-    return studied._asdict()
+    return result._asdict()

@@ -5,7 +5,6 @@ import click
 from auto_sorter.cli.context import open_sorter, report
 from auto_sorter.cli.options import DAYS, command
 from auto_sorter.cli.render import output
-from auto_sorter.filing.forgetting import prune as archive
 
 
 @command("prune --older-than 365")
@@ -16,6 +15,6 @@ from auto_sorter.filing.forgetting import prune as archive
 def prune(older_than: float, under: str | None) -> None:
     """Archive old history. What was learned from it stays."""
     sorter = open_sorter(last_good_rules=True)
-    with sorter.writing():
-        count = archive(sorter.store, older_than, sorter.resolve(under) if under else "")
+    with output.progress("Archiving"):
+        count = sorter.history.prune(older_than, sorter.resolve(under) if under else "")
     report({"archived": count}, f"Archived {output.counted(count, 'record')} of history.")

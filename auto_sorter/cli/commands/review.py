@@ -8,10 +8,9 @@ from auto_sorter.cli.context import (
 )
 from auto_sorter.cli.options import command, scope_options
 from auto_sorter.cli.prompt.keyboard import is_terminal, open_keyboard
-from auto_sorter.cli.prompt.review import Review, digest
+from auto_sorter.cli.prompt.review import Review
 from auto_sorter.cli.render import output
-from auto_sorter.cli.render.reports import move_data
-from auto_sorter.filing.reports import Reports
+from auto_sorter.cli.render.reports import digest, move_data
 
 _REVIEW_DAYS = 7
 
@@ -25,18 +24,16 @@ def review(days: float | None, under: str | None) -> None:
     """
     days = _REVIEW_DAYS if days is None else days
     sorter = open_sorter(last_good_rules=True)
-    insights = Reports(sorter.store, days, sorter.resolve(under) if under else None)
-    root = sorter.store.settings.root
-    moves = insights.unreviewed()
+    reports = sorter.reports(days, under)
+    root = sorter.root
+    moves = reports.unreviewed()
     title = f"{output.counted(len(moves), 'move')} of the last {days:g} days went unconfirmed"
     if wants_json():
         output.emit_json([move_data(move) for move in moves])
     elif not is_terminal():
         listed = digest(dict(enumerate(moves)), root, numbered=False)
-        output.say(
-            *[f"{title}:", *listed, "`auto-sorter review` in a terminal corrects them."]
-            * bool(moves)
-        )
+        if moves:
+            output.say(f"{title}:", *listed, "`auto-sorter review` in a terminal corrects them.")
     elif moves:
         output.say(f"{title}.", bold=True)
         reviewing = Review(sorter, open_keyboard())

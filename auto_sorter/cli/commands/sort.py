@@ -51,5 +51,5 @@ def sort(
     if wants_json():
         output.emit_json(run.as_data(is_dry_run=dry_run))
     elif not dry_run and not run.found_only_errors():
-        output.say(run.tally.summary(len(run.waiting())))
-    fail_if(run.tally.errors or is_cut_short)
+        output.say(run.report.summary(len(run.waiting())))
+    fail_if(run.report.errors or is_cut_short)

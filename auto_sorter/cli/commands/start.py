@@ -32,13 +32,13 @@ def _start_detached() -> None:
     from auto_sorter.cli.commands.init import set_up_once  # The daemon stays smaller without it.
 
     set_up_once()
-    settings = open_sorter(last_good_rules=True).store.settings
+    inboxes = open_sorter(last_good_rules=True).sorting.inboxes()
     daemon = control()
     daemon.clear(PAUSED)
     state = "The daemon is running already" if daemon.daemon.is_taken() else "Started"
     with output.progress("Starting"):
         pid = daemon.start()
-    folders = ", ".join(shorten(watched.path) for watched in settings.watch)
+    folders = ", ".join(map(shorten, inboxes))
     report({"running": True, "pid": pid}, f"{state} (pid {pid}), watching {folders}.")
     for problem in (daemon.report() or {}).get("problems", []):
         output.warn(problem)

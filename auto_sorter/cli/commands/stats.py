@@ -3,7 +3,6 @@
 from auto_sorter.cli.context import open_sorter, report
 from auto_sorter.cli.options import command, scope_options
 from auto_sorter.cli.render.reports import stats_lines
-from auto_sorter.filing.reports import Reports
 
 
 @command("stats", "stats --days 30 --under Documents")
@@ -11,7 +10,7 @@ from auto_sorter.filing.reports import Reports
 def stats(days: float | None, under: str | None) -> None:
     """Show how much was sorted, and how well."""
     sorter = open_sorter(last_good_rules=True)
-    insights = Reports(sorter.store, days, sorter.resolve(under) if under else None)
-    root = sorter.store.settings.root
-    figures = insights.stats()
+    reports = sorter.reports(days, under)
+    root = sorter.root
+    figures = reports.stats()
     report(figures, *stats_lines(figures, root))

@@ -18,4 +18,4 @@ def watch() -> None:
     watching = Watch(sorter, open_keyboard())
     with contextlib.suppress(KeyboardInterrupt):
         watching.run()
-    output.say(watching.tally.summary(sorter.inboxes().count()[0]))
+    output.say(watching.report.summary(sorter.sorting.count_waiting()[0]))

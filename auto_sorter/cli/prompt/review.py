@@ -1,56 +1,40 @@
 """`review`: confirming or correcting automatic moves, many at a stroke."""
 
-import itertools
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from auto_sorter.cli.prompt.backlog import numbers_in
-from auto_sorter.cli.prompt.dialogue import FolderPicker
+from auto_sorter.cli.prompt.folder_picker import FolderPicker
 from auto_sorter.cli.prompt.keyboard import Keyboard, keyword
+from auto_sorter.cli.prompt.numbers import numbers_in
+from auto_sorter.cli.prompt.undoing import finish_undo
 from auto_sorter.cli.render import output
-from auto_sorter.cli.render.tally import Tally
+from auto_sorter.cli.render.moves import MoveReport
+from auto_sorter.cli.render.reports import digest
 from auto_sorter.errors import SorterError
-from auto_sorter.files.paths import shorten
-from auto_sorter.filing.feedback import Reply
-from auto_sorter.filing.undo import find_moved
 from auto_sorter.sorter.core import Sorter
-from auto_sorter.storage.database.core import MoveRecord
+from auto_sorter.sorter.records import MoveRecord
 
 PAGE_MOVES = 20
-_QUESTION = "y all are right · 1-5 these are · 3 FOLDER correct · u 3 undo · s skip ▸ "
-
-
-def digest(moves: Mapping[int, MoveRecord], root: str, *, numbered: bool) -> list[str]:
-    lines = []
-    for folder, group in itertools.groupby(
-        moves.items(), lambda pair: os.path.dirname(pair[1].target)
-    ):
-        lines.append(shorten(folder, root))
-        for number, move in group:
-            lead = f"{number:>4}" if numbered else ""
-            lines.append(
-                f"{lead}  {output.moment_text(move.time)}  {os.path.basename(move.target)}"
-            )
-    return lines
+_KEYS = "  y all are right · 1-5 these are · 3 FOLDER correct · u 3 undo · s skip"
 
 
 class Review:
     def __init__(self, sorter: Sorter, keyboard: Keyboard) -> None:
         self._sorter = sorter
         self._keyboard = keyboard
-        self._picker = FolderPicker(sorter, keyboard)
-        self._root = sorter.store.settings.root
+        self._picker = FolderPicker(sorter, sorter.questions(), keyboard)
         self.confirmed = self.corrected = 0
 
     def run(self, moves: Sequence[MoveRecord]) -> None:
         for start in range(0, len(moves), PAGE_MOVES):
             page = dict(enumerate(moves[start : start + PAGE_MOVES], start + 1))
             while page:
-                output.say("", *digest(page, self._root, numbered=True))
+                output.say("", *digest(page, self._sorter.root, numbered=True))
                 if later := len(moves[start + PAGE_MOVES :]):
                     output.say(f"{later:,} more follow.", dim=True)
-                answer = self._keyboard.ask(_QUESTION)
+                output.say(_KEYS, dim=True)
+                answer = self._keyboard.ask("Are they right? ▸ ")
                 if keyword(answer) == "q":
                     return
                 for number in self._act(answer, page):
@@ -71,7 +55,10 @@ class Review:
             return []
         moves = [page[number] for number in numbers]
         if parts[1]:
-            Tally(self._root).add(self._sorter.undo_moves(moves), "Put back")
+            report = MoveReport(self._sorter)
+            with report.moving(len(moves), "Put back") as on_each:
+                filings = self._sorter.moves.undo([move.id for move in moves], on_each)
+            finish_undo(self._sorter, self._keyboard, report, filings)
         elif not parts[3]:
             self._judge(moves, None)
         elif folder := self._picker.pick(parts[3]):
@@ -81,21 +68,15 @@ class Review:
         return numbers
 
     def _judge(self, moves: Sequence[MoveRecord], folder: str | None) -> None:
-        with self._sorter.writing():
-            for move in moves:
-                chosen = os.path.dirname(move.target)
-                try:
-                    item = find_moved(move)
-                    if item is None:
-                        raise SorterError(
-                            f"{shorten(move.target)} has been moved since, so it is skipped."
-                        )
-                    order = self._sorter.correct(item, folder or chosen, Reply("reviewed"), move)
-                except SorterError as error:
-                    output.warn(str(error))
-                    continue
-                if folder in (None, chosen):
-                    self.confirmed += 1
-                else:
-                    self.corrected += order.is_done
-                    Tally(self._root).add([order])
+        for move in moves:
+            try:
+                with output.progress("Learning"):
+                    filing = self._sorter.moves.review(move.id, folder)
+            except SorterError as error:
+                output.warn(str(error))
+                continue
+            if folder in (None, os.path.dirname(move.target)):
+                self.confirmed += 1
+            else:
+                self.corrected += filing.is_done
+                MoveReport(self._sorter).add([filing])

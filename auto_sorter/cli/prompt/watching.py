@@ -8,29 +8,30 @@ from collections.abc import Sequence
 from auto_sorter.cli.prompt.interview import Interview
 from auto_sorter.cli.prompt.keyboard import Interrupted, Keyboard, Quit, keyword
 from auto_sorter.cli.render import output
-from auto_sorter.cli.render.question import label
-from auto_sorter.cli.render.tally import Tally
+from auto_sorter.cli.render.moves import MoveReport
+from auto_sorter.cli.render.question import destination
 from auto_sorter.daemon.control import Control
 from auto_sorter.daemon.monitor import Monitor
 from auto_sorter.errors import SorterError
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
-from auto_sorter.filing.mover import Filing
-from auto_sorter.filing.proposal import Proposal
 from auto_sorter.sorter.core import Sorter
+from auto_sorter.sorter.records import Filing, Proposal
 
 
 class Watch:
     def __init__(self, sorter: Sorter, keyboard: Keyboard) -> None:
         self._sorter = sorter
         self._keyboard = keyboard
-        self._root = sorter.store.settings.root
-        self._control = Control(sorter.store.home.path)
-        self.tally = Tally(self._root)
-        self._interview = Interview(sorter, keyboard, self.tally, files_unasked=False)
+        self._root = sorter.root
+        self._control = Control(sorter.home)
+        self.report = MoveReport(sorter)
+        self._interview = Interview(sorter, keyboard, self.report, files_unasked=False)
+        self._questions = self._interview.questions
+        self._arrived = threading.Event()
         self._stopping = threading.Event()
         # It has a sorter of its own, so that neither thread waits for the other.
-        self._watching = Sorter(sorter.store.home.path, warn=output.warn, last_good_rules=True)
+        self._watching = Sorter(sorter.home, warn=output.warn, last_good_rules=True)
         self._monitor = Monitor(
             self._watching, self, acts=lambda: not self._control.daemon.is_taken()
         )
@@ -42,8 +43,9 @@ class Watch:
                 raise SorterError("Another terminal is asking already. Answer there, or quit it.")
             self._require_an_inbox()
             stack.enter_context(contextlib.closing(self._monitor))
-            self._sorter.folders.learner()  # Loaded now, so that the first question is quick.
-            self._monitor.step()
+            with output.progress("Looking at what waits"):
+                self._questions.prepare()
+                self._monitor.step()
             folders = ", ".join(shorten(watched.path) for watched in self._monitor.inboxes)
             output.say(f"Watching {folders}. Ctrl-C stops.", bold=True)
             if self._control.paused_until():
@@ -58,8 +60,8 @@ class Watch:
                 thread.join()
 
     def _require_an_inbox(self) -> None:
-        problems = self._sorter.inboxes().count()[1]
-        if len(problems) == len(self._sorter.store.settings.watch):
+        problems = self._sorter.sorting.count_waiting()[1]
+        if len(problems) == len(self._sorter.sorting.inboxes()):
             raise SorterError(
                 problems[0] if problems else 'No folder is watched. Add one to "watch".'
             )
@@ -77,7 +79,7 @@ class Watch:
     def _ask_until_quit(self) -> None:
         try:
             while True:
-                self._interview.arrived.clear()
+                self._arrived.clear()
                 self._interview.run()
                 self._idle()
         except EOFError:
@@ -89,12 +91,12 @@ class Watch:
 
     def _idle(self) -> None:
         if not self._keyboard.is_person:
-            self._interview.arrived.wait(1)  # Windows hears no Ctrl-C in an endless wait.
+            self._arrived.wait(1)  # Windows hears no Ctrl-C in an endless wait.
             return
         # A prompt, so that a stray y is used up here and cannot answer the next question.
         with contextlib.suppress(Interrupted):
             question = "Waiting for files.  u undo · q quit ▸ "
-            word = keyword(self._keyboard.ask(question, unless=self._interview.has_more))
+            word = keyword(self._keyboard.ask(question, unless=self._questions.has_more))
             if word == "q":
                 raise Quit
             if word == "u":
@@ -103,21 +105,25 @@ class Watch:
     # What the monitor tells, on its thread.
 
     def ask(self, items: Sequence[Item], *, is_backlog: bool) -> None:
-        self._interview.add(*self._watching.inboxes().split_by_age(items, time.time()))
+        self._questions.add(*self._watching.sorting.split_by_age(items))
+        self._interview.show_count()
+        self._arrived.set()
 
     def withdraw(self, items: Sequence[Item]) -> None:
-        self._interview.withdraw(items)
+        self._questions.withdraw(items)
+        self._interview.show_count()
 
     def scheduled(self, proposals: Sequence[Proposal], seconds: float) -> None:
         self.withdraw([proposal.item for proposal in proposals])
         first = proposals[0]
-        what = f"{first.item.name} goes to {label(first.options[0], self._root)}"
+        what = f"{first.item.name} goes to {destination(first, self._root)}"
         what = what if len(proposals) == 1 else f"{output.counted(len(proposals))} will be filed"
         when = f"{seconds / 60:.0f} minutes" if seconds >= 120 else f"{seconds:.0f} seconds"
         output.say(f"{what} in {when}.", dim=True)
 
-    def filed(self, orders: Sequence[Filing]) -> None:
-        self.tally.add(orders, "Filed")
+    def filed(self, filings: Sequence[Filing]) -> None:
+        self._questions.note_filed(filings)
+        self.report.add(filings, "Filed")
 
     def note(self, message: str) -> None:
         output.say(message, dim=True)

@@ -15,6 +15,10 @@ from auto_sorter.files.paths import printable, shorten
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from auto_sorter.cli.render.progress import Bar
+
+_bars: list["Bar"] = []
+
 
 def say(*lines: str, err: bool = False, **style: Any) -> None:
     if not lines:
@@ -60,13 +64,6 @@ def percent(share: float) -> str:
 
 def place_label(path: str, is_trash: bool, root: str) -> str:
     return "the trash" if is_trash else shorten(path, root)
-
-
-def elided(text: str, most: int) -> str:
-    """Cut in the middle, as the end of a path or a name says the most."""
-    most = max(most, 12)
-    start = most // 3
-    return text if len(text) <= most else f"{text[:start]}…{text[start + 1 - most :]}"
 
 
 def moment_text(seconds: float) -> str:
@@ -119,4 +116,14 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
     from auto_sorter.cli.render.progress import Bar
 
     with contextlib.closing(Bar(label)) as bar:
-        yield bar.advance
+        _bars.append(bar)
+        try:
+            yield bar.advance
+        finally:
+            _bars.remove(bar)
+
+
+def note_progress(label: str, done: int, total: int) -> None:
+    """Let the open bar, if any, tell of a long piece of its work, such as one large copy."""
+    for bar in _bars[-1:]:
+        bar.advance(done, total, label)

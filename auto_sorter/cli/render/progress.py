@@ -4,6 +4,7 @@ import threading
 
 _SHOWN_AFTER_SECONDS = 0.6
 _REFRESH_SECONDS = 0.2
+_LABEL_COLUMNS = 40
 
 
 class Bar:
@@ -11,13 +12,13 @@ class Bar:
 
     def __init__(self, label: str) -> None:
         self._label = label
-        self._count: tuple[int, int | None] = (0, None)
+        self._state: tuple[str, int, int | None] = (label, 0, None)
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._draw, daemon=True)
         self._thread.start()
 
-    def advance(self, done: int, total: int) -> None:
-        self._count = (done, total)
+    def advance(self, done: int, total: int, label: str = "") -> None:
+        self._state = (label or self._label, done, total)
 
     def close(self) -> None:
         self._closed.set()
@@ -29,9 +30,11 @@ class Bar:
         from rich import progress
         from rich.console import Console
 
+        from auto_sorter.cli.render.cells import cut
+
         with progress.Progress(
             progress.SpinnerColumn(),
-            progress.TextColumn(self._label, markup=False),
+            progress.TextColumn("{task.description}", markup=False),
             progress.BarColumn(),
             progress.TaskProgressColumn(),
             progress.TimeElapsedColumn(),
@@ -42,5 +45,11 @@ class Bar:
         ) as bar:
             task = bar.add_task("", total=None)
             while not self._closed.wait(_REFRESH_SECONDS):
-                done, total = self._count
-                bar.update(task, completed=done, total=total, refresh=True)
+                label, done, total = self._state
+                bar.update(
+                    task,
+                    description=cut(label, _LABEL_COLUMNS),
+                    completed=done,
+                    total=total,
+                    refresh=True,
+                )

@@ -1,21 +1,26 @@
-"""How a question looks."""
+"""How a proposal looks: as a question, and with all of its reasons."""
 
 import os
+import textwrap
 from collections.abc import Sequence
 
+from rich.text import Text
+
 from auto_sorter.cli.render import output
+from auto_sorter.cli.render.cells import cut, padded, width_of
 from auto_sorter.files.paths import printable, shorten
-from auto_sorter.filing.proposal import Option, Proposal
-from auto_sorter.senses.content import Content
+from auto_sorter.sorter.records import Option, Proposal
 
 SHOWN_OPTIONS = 3
-_PREVIEW_LINES = 12
+_PREVIEW_LINES = 16
+_LEAST_REASON_COLUMNS = 24
 HELP = (
     "  y  move it to 1          2, 3  move it to that one     n  none of these",
+    "  r  edit the name first   k     keep the old name       (r 2, k 2: for 2)",
     "  a  always do this        l     leave it for good       t  move it to the trash",
     "  w  why?                  p     preview                 u  undo the last answer",
-    "  s  skip it for now       q     quit",
-    "  Or type a folder. Tab completes it from a few letters.",
+    "  s  skip it for now       e     ask about each file     q  quit",
+    "  Or type a folder. Tab completes it, and {year} or {issuer} is filled in.",
 )
 
 
@@ -23,82 +28,133 @@ def label(option: Option, root: str) -> str:
     return output.place_label(option.place, option.is_trash, root)
 
 
-def describe_options(proposal: Proposal, root: str) -> list[str]:
+def destination(proposal: Proposal, root: str) -> str:
+    """The first option's folder, and its name for the file if that is a new one."""
+    first = proposal.options[0]
+    is_renamed = first.name != proposal.item.name
+    place = os.path.join(first.place, first.name) if is_renamed else first.place
+    return output.place_label(place, first.is_trash, root)
+
+
+def step_lines(option: Option, root: str) -> list[str]:
+    """The further steps of an option that is not planned yet."""
+    return [
+        f"and {kind} {shorten(argument, root) if os.path.isabs(argument) else argument}"
+        for kind, argument in option.steps
+    ]
+
+
+def what_it_is(proposal: Proposal) -> str:
+    """Such as "Invoice · Acme Ltd · 7 Nov 2026 · with 2 companions"; empty if nothing is known."""
+    parts = [proposal.facts.summary()] if proposal.facts else []
+    if companions := proposal.item.companions:
+        parts.append(f"with {output.counted(len(companions), 'companion')}")
+    return " · ".join(filter(None, parts))
+
+
+def explanation(proposal: Proposal, root: str) -> list[str]:
     """Every option with all of its reasons, and why the file is not filed unasked."""
-    lines = []
-    for number, option in enumerate(proposal.options, 1):
+    lines: list[str] = []
+    if facts := proposal.facts:
+        named = {name: fact for name, fact in facts._asdict().items() if fact}
+        lines += (f"  {name:11} {fact.value}  ({fact.where})" for name, fact in named.items())
+    lines += (f"  {'companion':11} {companion.name}" for companion in proposal.item.companions)
+    for number, option in enumerate(proposal.shown_options, 1):
         lines.append(f"  {number}  {label(option, root)}  {output.percent(option.probability)}")
+        lines += (f"     {line}" for line in _consequences(proposal, option, root, explain=True))
         lines += (f"       {reason}" for reason in option.reasons)
     lines += (f"  Note: {note}" for note in proposal.notes)
     if proposal.duplicate_of:
         lines.append(f"  The same, byte for byte, as {shorten(proposal.duplicate_of, root)}")
-    return [
-        *lines,
-        "  Would be filed without asking."
-        if proposal.automatic
-        else f"  asking: {proposal.asking}",
-    ]
+    if proposal.automatic:
+        return [*lines, "  Would be filed without asking."]
+    return [*lines, f"  asking: {proposal.asking}"]
+
+
+def _consequences(proposal: Proposal, option: Option, root: str, explain: bool) -> list[str]:
+    """What choosing the option does besides the move."""
+    lines = []
+    if option.name != proposal.item.name:
+        why = f"  ({option.name_reason})" if explain and option.name_reason else ""
+        lines.append(f"as {option.name}{why}")
+    if option.stub:
+        lines.append(f"in place of the incomplete {option.stub.name}, which goes to the trash")
+    return lines + step_lines(option, root)
 
 
 def show_question(group: Sequence[Proposal], root: str) -> None:
-    from rich.filesize import decimal
-    from rich.text import Text
-
-    proposal, screen = group[0], output.console()
-    size = proposal.item.stamp.size
-    facts = ["folder" if proposal.item.is_folder else decimal(size, precision=int(size >= 10**6))]
-    facts += [f"from {proposal.origin}"] if proposal.origin else []
+    proposal, item, screen = group[0], group[0].item, output.console()
+    details = ["folder" if item.is_folder else output.size_text(item.stamp.size)]
+    if proposal.origin:
+        details.append(f"from {proposal.origin}")
+    title = Text.assemble((printable(item.name), "bold"), "   ", (" · ".join(details), "dim"))
     screen.print()
-    title = Text.assemble(
-        (printable(proposal.item.name), "bold"), "   ", (" · ".join(facts), "dim")
-    )
     screen.print(title, soft_wrap=True)
+    if summary := what_it_is(proposal):
+        output.say(cut(summary, screen.width), fg="cyan")
     if others := [other.item.name for other in group[1:]]:
-        output.say(f"and {len(others)} like it: {', '.join(others[:3])}{', …' * (len(others) > 3)}")
-    options = proposal.options[:SHOWN_OPTIONS]
-    labels = [Text(printable(label(option, root))) for option in options]
-    for option, text in zip(options, labels, strict=True):
-        text.append("" if option.is_trash or os.path.isdir(option.place) else " (new)", "dim")
-    width = min(max((text.cell_len for text in labels), default=0), screen.width // 2)
-    for number, (option, text) in enumerate(zip(options, labels, strict=True), 1):
-        text.pad_right(max(0, width - text.cell_len))
-        line = Text(f"  {number}  ") + text + Text(f"  {output.percent(option.probability):>4}   ")
-        line.stylize("green" if number == 1 else "none")
-        reasons = Text(printable(_fitting(option.reasons, screen.width - line.cell_len)), "dim")
-        reasons.truncate(max(1, screen.width - line.cell_len - 1), overflow="ellipsis")
-        screen.print(line + reasons, soft_wrap=True)
-        if option.name != proposal.item.name:
-            output.say(f"     as {option.name}", dim=True)
-    if not options:
-        output.say("  Nothing to go on yet.", dim=True)
+        output.say(f"and {len(others):,} like it: {output.some_of(others)}")
+    _show_options(group, root)
     if proposal.duplicate_of:
-        first = shorten(proposal.duplicate_of, root)
-        output.say(f"  A duplicate of {first}", "  t moves this copy to the trash.", fg="yellow")
+        original = shorten(proposal.duplicate_of, root)
+        output.say(f"  A duplicate of {original}", "  t moves this copy to the trash.", fg="yellow")
     output.say(*(f"  Note: {note}" for note in proposal.notes), fg="yellow")
 
 
-def _fitting(reasons: Sequence[str], room: int) -> str:
-    """As many whole reasons as there is room for, and at least one."""
-    lines = (" · ".join(reasons[:count]) for count in range(len(reasons), 1, -1))
-    return next((line for line in lines if len(line) < room), "".join(reasons[:1]))
-
-
-def question_line(group: Sequence[Proposal]) -> str:
-    options = group[0].options
+def _show_options(group: Sequence[Proposal], root: str) -> None:
+    proposal, screen = group[0], output.console()
+    options = proposal.shown_options[:SHOWN_OPTIONS]
     if not options:
-        return "Where to?  type a folder · s skip · ? more ▸ "
+        output.say("  Nothing to go on yet.", dim=True)
+    labels = [
+        printable(label(option, root)) + ("" if _exists(option) else " (new)") for option in options
+    ]
+    width = min(max(map(width_of, labels), default=0), screen.width // 2)
+    for number, (option, text) in enumerate(zip(options, labels, strict=True), 1):
+        lead = f"  {number}  {padded(text, width)}  {output.percent(option.probability):>4}   "
+        room, style = screen.width - width_of(lead) - 1, "green" if number == 1 else ""
+        if room < _LEAST_REASON_COLUMNS:
+            lead, room = lead.rstrip() + "\n     ", screen.width - 6
+        line = Text.assemble((lead, style), (_fitting(option.reasons, room), "dim"))
+        screen.print(line, soft_wrap=True)
+        for line_below in _consequences(proposal, option, root, explain=False):
+            screen.print(Text(f"     {printable(line_below)}", style), soft_wrap=True)
+
+
+def _exists(option: Option) -> bool:
+    return option.is_trash or os.path.isdir(option.place)
+
+
+def _fitting(reasons: Sequence[str], room: int) -> str:
+    """As many whole reasons as there is room for, the strongest first, and at least that one."""
+    for count in range(len(reasons), 1, -1):
+        if width_of(line := " · ".join(reasons[:count])) <= room:
+            return cut(line, room)
+    return cut("".join(reasons[:1]), room)
+
+
+def keys_line(group: Sequence[Proposal]) -> str:
+    """It stands above the prompt, which leaves that line free for a long folder."""
+    options = group[0].shown_options
+    keys = ["y yes"] if options else []
+    if len(options) > 1:
+        keys.append("2 pick")
     if len(group) > 1:
-        return (
-            f"Move all {len(group)} to 1?  y yes · e each · n no · or a folder · s skip · ? more ▸ "
-        )
-    pick = "2 pick · " if len(options) > 1 else ""
-    return f"Move to 1?  y yes · {pick}n no · or type a folder · s skip · ? more ▸ "
+        keys.append("e each")
+    elif options:
+        keys.append("r rename")
+    if any(option.name != p.item.name for p in group for option in p.shown_options):
+        keys.append("k keep name")
+    keys += ["or a folder" if options else "type a folder", "s skip", "? more"]
+    return "  " + " · ".join(keys)
 
 
-def show_preview(content: Content) -> None:
-    import textwrap
+def prompt_line(group: Sequence[Proposal]) -> str:
+    if not group[0].shown_options:
+        return "Where to? ▸ "
+    return f"Move all {len(group):,} to 1? ▸ " if len(group) > 1 else "Move to 1? ▸ "
 
-    lines = [f"{key}: {value}"[:76] for key, value in content.metadata.items()]
-    paragraphs = (line for line in content.text.splitlines() if line.strip())
-    lines += [part for line in paragraphs for part in textwrap.wrap(line, 74)][:_PREVIEW_LINES]
-    output.say(*(f"  │ {line}" for line in lines or [content.problem or "Nothing to show."]))
+
+def show_preview(lines: Sequence[str]) -> None:
+    wrapped = [part for line in lines[:_PREVIEW_LINES] for part in textwrap.wrap(line, 74)]
+    output.say(*(f"  │ {part}" for part in wrapped[:_PREVIEW_LINES]))

@@ -1,18 +1,26 @@
-"""`stats`, `patterns` and `history`, in words that fit 80 columns."""
+"""`stats`, `patterns`, `history` and `review`, in words that fit 80 columns."""
 
+import itertools
 import os
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from auto_sorter.cli.render.output import counted, moment_text, percent, place_label
 from auto_sorter.files.paths import shorten
-from auto_sorter.storage.database.core import MoveRecord
+from auto_sorter.sorter.records import MoveRecord
 
 _BARS = "▁▂▃▄▅▆▇█"
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-_CAUSES = {"answer": "", "rule": "by rule", "trust": "automatic", "unconfirmed": "unconfirmed"}
+_CAUSES = {
+    "answer": "",
+    "rule": "by rule",
+    "trust": "automatic",
+    "unconfirmed": "unconfirmed",
+    "learned": "filed by you",
+}
 _ARRIVALS_FOR_A_PATTERN = 10
+_MOST_FADED = 8
 
 
 def chart(values: Sequence[float], top: float) -> str:
@@ -51,12 +59,8 @@ def stats_lines(stats: dict[str, Any], root: str) -> list[str]:
         )
     for number, busy in enumerate(stats["busiest_folders"]):
         width = len(f"{stats['busiest_folders'][0]['files']:,}")
-        rows.append(
-            (
-                "Busiest" * (not number),
-                f"{busy['files']:>{width},}  {shorten(busy['folder'], root)}",
-            )
-        )
+        text = f"{busy['files']:>{width},}  {shorten(busy['folder'], root)}"
+        rows.append(("" if number else "Busiest", text))
     return [f"{title:13} {text}" for title, text in rows]
 
 
@@ -80,6 +84,8 @@ def findings(patterns: dict[str, Any], root: str) -> list[dict[str, Any]]:
         f"{shorten(folder, root)} has had no file for a year"
         for folder in patterns["unused_folders"]
     ]
+    if len(faded) > _MOST_FADED:
+        faded[_MOST_FADED:] = [f"and {len(faded) - _MOST_FADED} more"]
     sections = (
         (
             "Rules that win",
@@ -103,7 +109,7 @@ def findings(patterns: dict[str, Any], root: str) -> list[dict[str, Any]]:
         ("When files arrive", arrivals, "After that is a good time for `auto-sorter sort`."),
         (
             "Rules that have faded",
-            faded[:8] + [f"and {len(faded) - 8} more"] * (len(faded) > 8),
+            faded,
             "Delete what you no longer need, or `auto-sorter rules forget` its folder.",
         ),
     )
@@ -134,11 +140,32 @@ def move_data(move: MoveRecord) -> dict[str, Any]:
     }
 
 
-def move_line(move: MoveRecord, root: str) -> str:
-    name, (folder, new_name) = os.path.basename(move.source), os.path.split(move.target)
-    where = place_label(folder if new_name == name else move.target, move.trash, root)
-    state = {"undone": "undone", "lost": "moved since"}.get(
-        move.state, "corrected" * (move.verdict == "wrong")
-    )
-    remark = ", ".join(filter(None, [_CAUSES[move.cause], state]))
-    return f"{moment_text(move.time)}  {name} → {where}" + f"  ({remark})" * bool(remark)
+def history_line(entry: dict[str, Any], is_trash: bool, root: str) -> str:
+    """From `move_data`, to which a search has added "now"."""
+    name, (folder, new_name) = os.path.basename(entry["from"]), os.path.split(entry["to"])
+    where = place_label(folder if new_name == name else entry["to"], is_trash, root)
+    remarks, now = [_CAUSES[entry["cause"]]], entry.get("now", entry["to"])
+    if entry["state"] == "undone":
+        remarks.append("undone")
+    elif now not in (None, entry["to"]):
+        remarks.append(f"now {shorten(now, root)}")
+    elif now is None or entry["state"] == "lost":
+        remarks.append("moved since")
+    elif entry["verdict"] == "wrong":
+        remarks.append("corrected")
+    line = f"{moment_text(entry['time'])}  {name} → {where}"
+    return f"{line}  ({', '.join(filter(None, remarks))})" if any(remarks) else line
+
+
+def digest(moves: Mapping[int, MoveRecord], root: str, *, numbered: bool) -> list[str]:
+    """Moves under the folders that they went to."""
+    lines = []
+    by_folder = itertools.groupby(moves.items(), lambda pair: os.path.dirname(pair[1].target))
+    for folder, group in by_folder:
+        lines.append(shorten(folder, root))
+        for number, move in group:
+            lead = f"{number:>4}" if numbered else ""
+            name, old_name = os.path.basename(move.target), os.path.basename(move.source)
+            was = "" if name == old_name else f"  (was {old_name})"
+            lines.append(f"{lead}  {moment_text(move.time)}  {name}{was}")
+    return lines

@@ -1,1 +1,0 @@
-from auto_sorter.sorter.status import *  # noqa: F403

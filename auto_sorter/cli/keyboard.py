@@ -1,1 +1,0 @@
-from auto_sorter.cli.prompt.keyboard import *  # noqa: F403

@@ -1,1 +1,0 @@
-from auto_sorter.cli.render.output import *  # noqa: F403
