@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from auto_sorter.learner.words import plain
+from auto_sorter.learner.groups.roles import ROLE_BY_WORD
+from auto_sorter.learner.words import FILLERS, plain
 from auto_sorter.senses.content import Content
 from auto_sorter.senses.names import is_meaningless, split_name
 
@@ -16,7 +17,33 @@ _AS_CODE = 0.6
 _IN_TITLE = 0.65
 _IN_HEADING = 0.45
 _IN_TEXT = (0.2, 0.3, 0.4)  # Once, twice, more often.
-_AS_TAG = re.compile(
+_AS_TAG = 1.0  # A note's #tag, or the language of its code.
+_MOST_WORTH = 1.5
+
+_TEXT_CHARACTERS = 1200
+_HEADING_LINES = 6
+_WORDS_IN_A_HEADING = 12
+_MOST_WORDS = 3
+_LONGEST_WORD = 20
+_VAGUE = """
+    january february march april june july august september october november december
+    jan feb mar apr jun jul aug sep sept oct nov dec spring summer fall autumn winter
+    monday tuesday wednesday thursday friday saturday sunday date time name page pages total
+    final draft copy version rev new old part week chapter section sheet set solution solutions
+    answer answers question questions notes slides presentation document documents file files
+    untitled image images img screenshot scan scanned microsoft word powerpoint pdf doc docx pptx
+    xlsx png jpg svg com use using used one two first second following left right semester marks
+    title introduction intro overview summary update instructions example sample key due problem
+    results points published course code student students like get need want see make same dann wenn jeder gibt sei
+"""
+_NO_NAMES = FILLERS | frozenset(_VAGUE.split()) | ROLE_BY_WORD.keys()
+_JOINERS = frozenset({"of", "and", "und", "der", "de", "et", "e", "y", "и"})
+_CJK = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = rf"(?:[^\W_{_CJK}]|[\u0900-\u0dff\u0e31-\u0e4e])+"
+_SPAN = re.compile(rf"[{_CJK}]+|{_WORD}(?:[ -]{_WORD})*")
+_TEXT_WORD = re.compile(rf"[^\W\d_{_CJK}]{{3,}}")
+_ADDRESS = re.compile(r"https?://\S+|\]\([^)]*\)|<[^>]*>|@\S+")
+_TAG = re.compile(
     r"(?:```(?!bash|text|shell|console)|(?<!\S)#(?!include|define|if))([^\W\d_]{3,20})\s"
 )
 _BEFORE_A_COUNT = re.compile(r"(?<=[a-z]{3})(?=\d)")
