@@ -11,7 +11,9 @@ from auto_sorter.files.paths import shorten
 MAX_BYTES = 32 * 2**20
 MAX_NESTING = 32
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-_TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])")
+# A trailing comma, or a no-break space from a web page.
+_STRAY = r",(?=\s*+[\]}])|\xa0"
+_STRING_OR_STRAY = re.compile(f"({_STRING})|{_STRAY}")
 _TOKEN = re.compile(rf'{_STRING}|[\[\]{{}},\n]|[^\s\[\]{{}},:"]+')
 
 Place = tuple[str | int, ...]
@@ -74,8 +76,8 @@ def parse(text: str, path: str) -> tuple[Any, bool]:
         repeats = repeats or len(built) < len(pairs)
         return built
 
-    if re.search(r",\s*+[\]}]", text):
-        text = _TRAILING_COMMA.sub(lambda found: found[1] or " ", text)
+    if re.search(_STRAY, text):
+        text = _STRING_OR_STRAY.sub(lambda found: found[1] or " ", text)
     try:
         return json.loads(text, object_pairs_hook=build), repeats
     except json.JSONDecodeError as error:
@@ -93,6 +95,8 @@ def _explain(error: json.JSONDecodeError) -> str:
         return 'the file is empty; write {"rules": []}, or restore a copy from revisions/'
     if rest.startswith(("//", "/*", "#")):
         return 'a comment would be lost when the file is rewritten; put it in a "note" instead'
+    if rest.startswith("```"):
+        return "this line of backticks belongs to a web page, not to the rules; delete it"
     if "escape" in error.msg:
         return "a lone backslash; write / in paths, and \\\\ in a regex"
     if rest.startswith(tuple("'‘’“”„«")):

@@ -139,7 +139,7 @@ _OPTIONS: dict[str, tuple[Callable[[Any], bool], str]] = {
         "a number from 0 to 1; write it like 0.9",
     ),
     "priority": (
-        lambda value: type(value) is int and abs(value) <= MAX_PRIORITY,
+        lambda value: type(value) in (int, float) and abs(value) <= MAX_PRIORITY and value % 1 == 0,
         "a whole number up to a million; write it like 10, without quotes",
     ),
     "seen": (

@@ -37,7 +37,7 @@ class Rule:
         self.mode = mode_of(raw)
         self.source = source_of(raw)
         self.confidence = confidence_of(raw)
-        self.priority: int = raw.get("priority") or 0
+        self.priority = int(raw.get("priority") or 0)
         self.is_enabled = raw.get("enabled") is not False
         self.is_trash = destination is not None and destination.is_trash
         self.runs_program = any(step.kind == "run" for step in steps)

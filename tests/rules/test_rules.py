@@ -16,6 +16,7 @@ from auto_sorter import SorterError
     ("kind", "pattern", "hit", "miss"),
     [
         ("keyword", "Bill, ÉTÉ", "photos e\u0301te\u0301.zip", "ete.zip"),
+        ("keyword", "tax\xa0return", "tax return.pdf", "tax.pdf"),
         ("KEYWORD", 2024, "tax2024.pdf", "tax2025.pdf"),
         ("extension", ".PDF", "a.pdf", "pdf.txt"),
         ("extension", "tar.gz, zip", "a.TAR.GZ", "a.gz"),

@@ -15,7 +15,8 @@ _KIND_SYNONYMS = {"image": "picture", "photo": "picture", "music": "audio", "mov
 
 
 def keyword(pattern: str) -> Test:
-    words = listed_words(pattern)
+    typed = listed_words(pattern)
+    words = tuple(dict.fromkeys((*typed, *(word.replace("\xa0", " ") for word in typed))))
     return Test(lambda file: any(word in file.name for word in words), needles=words)
 
 
