@@ -29,10 +29,10 @@ class Match(NamedTuple):
 def granted(matches: Sequence[Match]) -> list[Option]:
     """What the `always` rules of the highest priority say. Several options are a disagreement."""
     winners = [match for match in matches if match.rule.mode == "always"]
-    if len(winners) > 1:
-        highest = max(match.rule.priority for match in winners)
-        winners = [match for match in winners if match.rule.priority == highest]
-    options = _by_folder(winners)
+    if len(winners) == 1:  # By far the most common case in a large sort.
+        return [_option(winners[0], 1.0)]
+    highest = max((match.rule.priority for match in winners), default=0)
+    options = _by_folder([match for match in winners if match.rule.priority == highest])
     if len(options) == 1:
         options[0].probability = 1.0
         return options
@@ -96,9 +96,7 @@ def _outranks(hint: Option, guess: "Guess") -> bool:
 def _by_folder(matches: Sequence[Match]) -> list[Option]:
     """Rules for one folder make one option. One with no destination joins its equals."""
     options: dict[str, Option] = {}
-    if len(matches) > 1:
-        matches = sorted(matches, key=lambda m: (m.rule.destination is None, -m.rule.priority))
-    for match in matches:
+    for match in sorted(matches, key=lambda m: (m.rule.destination is None, -m.rule.priority)):
         option = _option(match)
         joined = [o for o in options.values() if o.rules[0].priority <= match.rule.priority]
         if match.rule.destination is None and joined:
@@ -109,21 +107,11 @@ def _by_folder(matches: Sequence[Match]) -> list[Option]:
     return list(options.values())
 
 
-def _option(match: Match) -> Option:
-    rule = match.rule
-    if rule.source == "starter":
-        reason = f"starter rule: {rule.condition.type} {rule.condition.pattern}"
-    else:
-        reason = f"{'always' if rule.mode == 'always' else 'your rule'}: {rule.text}"
-    reasons = [reason, match.remark] if match.remark else [reason]
+def _option(match: Match, probability: float = 0.0) -> Option:
+    rule, place, name, steps, remark = match
+    reasons = [rule.reason, remark] if remark else [rule.reason]
     return Option(
-        match.place,
-        0.0,
-        reasons,
-        match.name,
-        rules=[rule],
-        is_trash=rule.is_trash,
-        steps=list(match.steps),
+        place, probability, reasons, name, [rule], is_trash=rule.is_trash, steps=list(steps)
     )
 
 

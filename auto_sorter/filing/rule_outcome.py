@@ -31,8 +31,8 @@ class RuleOutcome:
     matches: list[Match] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # What could not be checked or done, and why.
     doubt: str = ""  # If set, why nothing but the user's answer may file it.
-    never: list[str] = field(default_factory=list)  # Folded paths.
-    perhaps_never: list[str] = field(default_factory=list)  # Of never rules that went unchecked.
+    never: tuple[str, ...] = ()  # Folded paths.
+    perhaps_never: tuple[str, ...] = ()  # Of never rules that went unchecked.
 
     def forbids(self, folder: str) -> bool:
         """Whether a `never` rule covers the folder."""
@@ -43,8 +43,8 @@ class RuleOutcome:
         return self.doubt or (_UNCHECKED if _covers(self.perhaps_never, folder) else "")
 
 
-def _covers(tops: list[str], folder: str) -> bool:
-    return any(is_within(fold(folder), top) for top in tops)
+def _covers(tops: tuple[str, ...], folder: str) -> bool:
+    return bool(tops) and any(is_within(fold(folder), top) for top in tops)
 
 
 def faded_confidence(rule: Rule, store: Store) -> float:
@@ -72,7 +72,7 @@ class RuleMatcher:
     def apply(self, files: Sequence[FileView], *, thorough: bool = True) -> list[RuleOutcome]:
         """Takes up to FILES_REMEMBERED files, and reads only those that some rule needs to.
 
-        Unless `thorough`, a file that an `always` rule settles is not read for mere suggestions.
+        Unless `thorough`, a file that an `always` rule settles gets no hints, and is not read.
         """
         candidates = self._document.index.candidates(files)
         if self._may_read:
@@ -93,7 +93,8 @@ class RuleMatcher:
             self._reader.read_ahead(list(items), deep=reads == Reads.WHOLE)
 
     def _outcome(self, file: FileView, rules: list[Rule]) -> RuleOutcome:
-        outcome, unchecked, routine = RuleOutcome(), list[Rule](), list[Rule]()
+        outcome = RuleOutcome()
+        unchecked: list[tuple[Rule, Undecided]] = []
         if self._document.leftover_rules and leftovers.is_leftover(file.item):
             naming = [rule for rule in rules if rule.mode == "never" or leftovers.names(rule, file)]
             rules = naming if any(rule.mode != "never" for rule in naming) else rules
@@ -103,30 +104,36 @@ class RuleMatcher:
                 if rule.condition.holds(file):
                     self._add(outcome, rule, file)
             except Undecided as reason:
-                is_routine = isinstance(reason, Textless)
-                if rule.source != "starter" and not (is_routine and rule.mode == "suggest"):
-                    outcome.notes.append(f"could not check {rule.text}: {reason}")
-                if rule.mode == "never":
-                    outcome.perhaps_never.append(fold(self._top(rule)))
-                elif rule.mode == "always":
-                    (routine if is_routine else unchecked).append(rule)
+                unchecked.append((rule, reason))
+        if unchecked:
+            self._heed_unchecked(outcome, unchecked)
         if outcome.never or outcome.perhaps_never:
-            self._heed_never(outcome)
-        # One rule on contents must not make a question of every photo, unless it is to be trashed.
-        if routine and any(match.rule.is_trash for match in outcome.matches):
-            unchecked += routine
-        if unchecked and not _all_outranked(unchecked, outcome.matches):
-            outcome.doubt = _UNCHECKED
+            _heed_never(outcome)
         if not self._document.is_complete:
             outcome.doubt = "an included file of rules cannot be read"
         return outcome
+
+    def _heed_unchecked(
+        self, outcome: RuleOutcome, unchecked: list[tuple[Rule, Undecided]]
+    ) -> None:
+        matched = [match.rule for match in outcome.matches]
+        would_trash = any(rule.is_trash for rule in matched)
+        for rule, reason in unchecked:
+            # One rule on contents must not make a question of every photo.
+            is_routine = isinstance(reason, Textless) and not would_trash
+            if rule.source != "starter" and not (is_routine and rule.mode == "suggest"):
+                outcome.notes.append(f"could not check {rule.text}: {reason}")
+            if rule.mode == "never":
+                outcome.perhaps_never += (fold(self._top(rule)),)
+            elif rule.mode == "always" and not is_routine and not _is_outranked(rule, matched):
+                outcome.doubt = _UNCHECKED
 
     def _add(self, outcome: RuleOutcome, rule: Rule, file: FileView) -> None:
         match = self._match(rule, file)
         twin = file.with_other_date() if rule.is_dated else None
         other = self._match(rule, twin) if twin else match
         if rule.mode == "never":
-            outcome.never += {fold(match.place), fold(other.place)}
+            outcome.never += (fold(match.place), fold(other.place))
             return
         if file.item.is_folder and is_within(match.place, file.item.path):
             return
@@ -171,30 +178,30 @@ class RuleMatcher:
             return trash_folder(self._home.path)
         return self._canonical(rule.destination.fixed(self._root))
 
-    def _heed_never(self, outcome: RuleOutcome) -> None:
-        """A copy or a link in a forbidden folder gives away as much as a move does."""
-        allowed = []
-        for match in outcome.matches:
-            step_folders = [step.argument for step in match.steps if os.path.isabs(step.argument)]
-            if any(map(outcome.forbids, (match.place, *step_folders))):
-                continue
-            allowed.append(match)
-            for folder in step_folders:
-                outcome.doubt = outcome.doubt_about(folder)
-            if match.rule.mode == "always":
-                outcome.doubt = outcome.doubt_about(match.place)
-        outcome.matches = allowed
+
+def _heed_never(outcome: RuleOutcome) -> None:
+    """A copy or a link in a forbidden folder gives away as much as a move does."""
+    allowed = []
+    for match in outcome.matches:
+        step_folders = [step.argument for step in match.steps if os.path.isabs(step.argument)]
+        if any(map(outcome.forbids, (match.place, *step_folders))):
+            continue
+        allowed.append(match)
+        for folder in step_folders:
+            outcome.doubt = outcome.doubt_about(folder)
+        if match.rule.mode == "always":
+            outcome.doubt = outcome.doubt_about(match.place)
+    outcome.matches = allowed
 
 
-def _all_outranked(unchecked: list[Rule], matches: list[Match]) -> bool:
-    highest = max(rule.priority for rule in unchecked)
-    return any(match.rule.mode == "always" and match.rule.priority > highest for match in matches)
+def _is_outranked(rule: Rule, matched: list[Rule]) -> bool:
+    return any(other.mode == "always" and other.priority > rule.priority for other in matched)
 
 
 def _without_costly_suggestions(file: FileView, rules: list[Rule]) -> list[Rule]:
     if not any(rule.mode == "always" and _by_name(rule, file) for rule in rules):
         return rules
-    return [rule for rule in rules if rule.mode != "suggest" or not rule.may_read]
+    return [rule for rule in rules if rule.mode != "suggest" or not (rule.is_hint or rule.may_read)]
 
 
 def _by_name(rule: Rule, file: FileView) -> bool | None:

@@ -19,6 +19,8 @@ class Condition(NamedTuple):
 
     def holds(self, file: FileView, reading: Reads = Reads.WHOLE) -> bool:
         """Raises Undecided if the result hangs on a test that failed or reads more than allowed."""
+        if not (self.test.reads or self.required or self.excluded or self.alternatives):
+            return self.test.holds(file)
         try:
             # No file is opened for a condition that its name settles.
             return self._holds_within(file, Reads.NAME)

@@ -2,6 +2,7 @@
 
 import bisect
 import itertools
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from auto_sorter.rules.condition import Condition
 from auto_sorter.rules.file_view import FileView
 from auto_sorter.rules.rule import Rule
 from auto_sorter.senses.names import ending_of
+
+_USUAL_ENDING = re.compile(r".\.[a-z][a-z\d]*$")  # Spares most names the slower, exact test.
 
 
 class _Needles(NamedTuple):
@@ -62,9 +65,10 @@ class RuleIndex:
                 place = names.find(needle, ends[which])
         if self._by_ending:
             for file, possible in zip(files, found, strict=True):
-                if not ending_of(file.item.name):
+                if not _USUAL_ENDING.search(file.name[-6:]) and not ending_of(file.item.name):
                     possible.update(self._by_ending)
-        return [[self._rules[number] for number in sorted(possible)] for possible in found]
+        rule_at = self._rules.__getitem__
+        return [list(map(rule_at, sorted(possible))) for possible in found]
 
     def next_turn(self, file: FileView) -> float | None:
         """The next moment at which an age rule could decide otherwise."""

@@ -37,6 +37,9 @@ class Rule:
         self.mode = mode_of(raw)
         self.source = source_of(raw)
         self.confidence = confidence_of(raw)
+        self.is_hint = self.mode == "suggest" and (
+            self.source != "" or self.confidence < HINT_BELOW
+        )
         self.priority = int(raw.get("priority") or 0)
         self.is_enabled = raw.get("enabled") is not False
         self.is_trash = destination is not None and destination.is_trash
@@ -50,6 +53,13 @@ class Rule:
     def text(self) -> str:
         return str(self.condition)
 
+    @functools.cached_property
+    def reason(self) -> str:
+        """How an option says that it comes from this rule."""
+        if self.source == "starter":
+            return f"starter rule: {self.condition.type} {self.condition.pattern}"
+        return f"{'always' if self.mode == 'always' else 'your rule'}: {self.text}"
+
     @property
     def action_text(self) -> str:
         """Such as `Archives, extract Unpacked/{name}`."""
@@ -57,10 +67,6 @@ class Rule:
         if self.rename:
             parts.append(f"as {self.raw['rename']}")
         return ", ".join([*parts, *(step.text for step in self.steps)])
-
-    @property
-    def is_hint(self) -> bool:
-        return self.mode == "suggest" and (self.source != "" or self.confidence < HINT_BELOW)
 
     @property
     def folders(self) -> list[Destination]:

@@ -17,7 +17,7 @@ _KIND_SYNONYMS = {"image": "picture", "photo": "picture", "music": "audio", "mov
 def keyword(pattern: str) -> Test:
     typed = listed_words(pattern)
     words = tuple(dict.fromkeys((*typed, *(word.replace("\xa0", " ") for word in typed))))
-    return Test(lambda file: any(word in file.name for word in words), needles=words)
+    return Test(lambda file: any(map(file.name.__contains__, words)), needles=words)
 
 
 def extension(pattern: str) -> Test:
