@@ -158,3 +158,25 @@ def test_a_daemon_of_version_1_is_stopped_first(private_home):
         eventually((private_home.home / "stop").exists)
         assert b'"version":1' in (private_home.home / "history.jsonl").read_bytes()
     assert b"was stopped" in process.communicate()[1]
+
+
+@pytest.mark.parametrize("had_moved", [False, True])
+def test_a_move_that_version_1_left_unfinished_stands_or_falls_with_its_lesson(world, had_moved):
+    unpack(world, "1-private")
+    file = world.drop("violin sonata.abc")
+    status, target = file.stat(), "/USER/Documents/Post/violin sonata.abc"
+    stamp, source = (
+        [status.st_ino, status.st_size, status.st_mtime_ns],
+        "/USER/Downloads/" + file.name,
+    )
+    move = {"type": "move", "source": source, "target": target, "cause": "answer", "lesson": 901}
+    answer = {"type": "answer", "path": source, "folder": "/USER/Documents/Post"}
+    answer |= {"features": ["word:violin"], "channel": "taught"}
+    with open(world.home / "history.jsonl", "a") as history:
+        for number, event in enumerate((move, answer), 900):
+            print(json.dumps(event | {"id": number, "time": 2e9, "stamp": stamp}), file=history)
+    if had_moved:
+        file.rename(world.documents / "Post" / file.name)
+    sorter = world.sorter()
+    assert ("violin" in [raw["pattern"] for raw in world.rules("learned")]) == had_moved
+    assert sorter.undo().name == (file.name if had_moved else "old.junk")

@@ -63,6 +63,7 @@ class _Converter:
         self.damaged = False
         self._total = self._done = 0
         self._move_of_lesson: dict[int, int] = {}
+        self._unfinished: dict[int, str] = {}  # Moves with a lesson and no result; their targets.
         self._files_with: defaultdict[str, set[tuple[int, ...]]] = defaultdict(set)
         self._folders: set[str] = set()
         for path in paths:
@@ -94,9 +95,12 @@ class _Converter:
             self._folders.add(re.sub(r"[/\\][^/\\]*$", "", raw["target"]))
             if "lesson" in raw:
                 self._move_of_lesson[raw["lesson"]] = raw["id"]
+                self._unfinished[raw["id"]] = raw["target"]
+        elif raw["type"] in ("moved", "failed"):
+            self._unfinished.pop(raw["move"], None)
         elif raw["type"] in ("answer", "example") and raw["folder"]:
             self._folders.add(raw["folder"])
-            # A correction is a second lesson from the same file, which has the same size and date.
+            # A correction is a second lesson from the same file, so stamps are counted.
             for feature in quotable(_harmless_features(raw)):
                 if len(files := self._files_with[feature]) < FILES_TO_RECUR:
                     files.add(tuple(raw["stamp"]))
@@ -113,7 +117,7 @@ class _Converter:
             except _UNREADABLE:
                 self.damaged = True
                 continue
-            if not self._quotes_rare_text(event):
+            if not (self._quotes_rare_text(event) or self._awaits_a_void_move(event)):
                 changed = convert_paths(event, self._rebased)
                 yield self._codec.encode(msgspec.structs.replace(event, **changed))
 
@@ -137,6 +141,11 @@ class _Converter:
             return False
         feature = feature_of(event.condition)
         return is_from_inside(feature) and feature not in self._recurring
+
+    def _awaits_a_void_move(self, event: events.Event) -> bool:
+        """Version 1 wrote a lesson before its move, which a kill may have prevented."""
+        target = self._unfinished.get(event.move) if isinstance(event, events.Lesson) else None
+        return target is not None and not os.path.lexists(self._rebased(target))
 
     def _rebased(self, path: str) -> str:
         old = self._old_user_folder
