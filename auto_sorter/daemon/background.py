@@ -30,48 +30,53 @@ class _Log(logging.handlers.RotatingFileHandler):
 
 
 def run(home: str) -> bool:
-    """Returns False at once if a daemon runs already."""
+    """Returns False if a daemon runs already."""
     control = Control(home)
-    with control.daemon.attempt(wait_seconds=0.5) as is_ours:
-        if not is_ours:
-            return False
-        control.clear(STOP)
-        handler = _Log(control.log, maxBytes=LOG_BYTES, backupCount=LOG_BACKUPS)
-        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
-        log.addHandler(handler)
-        log.setLevel(logging.INFO)
-        try:
-            with contextlib.suppress(KeyboardInterrupt):
-                _Daemon(home, control).serve()
-        except SorterError as error:
-            log.error("%s", error)
-            raise
-        finally:
-            control.tell(None)
-            log.info("Stopped")
-    return True
+    handler = _Log(control.log, maxBytes=LOG_BYTES, backupCount=LOG_BACKUPS, delay=True)
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    warnings: list[str] = []
+    try:
+        # The sorter comes first, since an upgrade of the home stops whoever holds the lock.
+        with (
+            Sorter(home, warn=warnings.append, last_good_rules=True) as sorter,
+            control.daemon.attempt(wait_seconds=0.5) as is_ours,
+        ):
+            if is_ours:
+                _Daemon(sorter, control, warnings).serve()
+            return is_ours
+    except SorterError as error:
+        log.error("%s", error)
+        raise
 
 
 class _Daemon:
-    def __init__(self, home: str, control: Control) -> None:
+    """`warnings` is where the sorter puts its own."""
+
+    def __init__(self, sorter: Sorter, control: Control, warnings: list[str]) -> None:
         self._control = control
-        self._warnings: list[str] = []
-        self._sorter = Sorter(home, warn=self._warnings.append, last_good_rules=True)
+        self._warnings = warnings
         self._notifier = Notifier()
-        self._announcer = Announcer(
-            self._sorter, self._notifier, lambda task: self._monitor.submit(task)
-        )
-        self._monitor: Monitor = Monitor(self._sorter, self._announcer, acts=lambda: True)
+        self._announcer = Announcer(sorter, self._notifier, lambda task: self._monitor.submit(task))
+        self._monitor: Monitor = Monitor(sorter, self._announcer, acts=lambda: True)
         self._error = ""
         self._report: dict[str, Any] = {}
 
     def serve(self) -> None:
+        self._control.clear(STOP)
         log.info("Started")
-        with self._sorter, contextlib.closing(self._notifier), contextlib.closing(self._monitor):
-            while not self._control.is_told_to_stop():
-                self._step()
-                self._tell()
-                self._monitor.wait(0.2 if self._announcer.is_holding else math.inf)
+        try:
+            with contextlib.closing(self._notifier), contextlib.closing(self._monitor):
+                while not self._control.is_told_to_stop():
+                    self._step()
+                    self._tell()
+                    self._monitor.wait(0.2 if self._announcer.is_holding else math.inf)
+        except KeyboardInterrupt:
+            pass
+        finally:
+            self._control.tell(None)
+            log.info("Stopped")
 
     def _step(self) -> None:
         error = self._monitor.step_safely(lambda: self._announcer.flush(self._is_more_to_come))

@@ -35,7 +35,7 @@ class Eraser(abc.ABC):
 
     def plan(self) -> None:
         trails = trails_of(self._history)
-        in_trails = {event.id for trail in trails for event in trail.events}
+        in_trails = {event.id for trail in trails for event in trail.history}
         for number, trail in enumerate(trails, 1):
             if changes := dict(self._changes_to_trail(trail)):
                 self._changes |= changes
@@ -52,7 +52,7 @@ class Eraser(abc.ABC):
     def _changes_to_trail(self, trail: Trail) -> Iterator[tuple[int, events.Event | None]]:
         """Ids of events, each with what takes its place."""
         steps = _steps_to_erase(trail, self._names_step)
-        for event in trail.events:
+        for event in trail.history:
             changed: events.Event | None = None if event.id in steps else event
             if isinstance(event, events.Answer | events.Example):
                 changed = self._lesson(event, steps)
@@ -112,7 +112,7 @@ class FolderEraser(Eraser):
 
     def _changes_to_trail(self, trail: Trail) -> Iterator[tuple[int, events.Event | None]]:
         if self._ends_inside(trail):
-            yield from ((event.id, None) for event in trail.events)
+            yield from ((event.id, None) for event in trail.history)
             return
         # The file only passed through, or the folder was only proposed for it.
         yield from super()._changes_to_trail(trail)
@@ -171,7 +171,7 @@ class WordEraser(Eraser):
 
     def _mark(self, mark: Marking, trail: Trail) -> events.Event | None:
         if self._is_in_name(mark.path):  # The file is still known by its inode.
-            return replace(mark, path=f"forgotten {trail.events[0].id}")
+            return replace(mark, path=f"forgotten {trail.history[0].id}")
         return mark
 
     def _lesson(self, lesson: Lesson, erased_steps: set[int]) -> events.Event:
@@ -195,7 +195,7 @@ class WordEraser(Eraser):
 def _steps_to_erase(trail: Trail, is_named: Callable[[events.Intent], bool]) -> set[int]:
     """The ids of the named steps and of their results. An item's moves go together."""
     items: list[list[events.Intent]] = []
-    for event in trail.events:
+    for event in trail.history:
         if isinstance(event, events.Intent):
             if event.role == "main" or not items:
                 items.append([])
@@ -205,7 +205,7 @@ def _steps_to_erase(trail: Trail, is_named: Callable[[events.Intent], bool]) -> 
         named = [step for step in steps if is_named(step) or step.undoes in erased]
         is_whole = any(step.role != "further" for step in named)
         erased.update(step.id for step in (steps if is_whole else named))
-    return erased | {e.id for e in trail.events if getattr(e, "step", 0) in erased}
+    return erased | {e.id for e in trail.history if getattr(e, "step", 0) in erased}
 
 
 def _files_below(folder: str) -> Iterator[tuple[str, Stamp]]:

@@ -21,32 +21,32 @@ class Stay(NamedTuple):
 class Trail(NamedTuple):
     """All events about one item, oldest first."""
 
-    events: list[events.Event]
+    history: list[events.Event]
 
     def paths(self) -> Iterator[str]:
         """Each path that it, or a companion or copy, has had."""
-        for event in self.events:
+        for event in self.history:
             if isinstance(event, events.Intent):
                 yield from (event.source, event.target)
             elif isinstance(event, events.Lesson | events.Mark):
                 yield event.path
 
     def stamps(self) -> Iterator[Stamp]:
-        return filter(None, (getattr(event, "stamp", None) for event in self.events))
+        return filter(None, (getattr(event, "stamp", None) for event in self.history))
 
     def lessons(self) -> list[events.Lesson]:
-        return [event for event in self.events if isinstance(event, events.Lesson)]
+        return [event for event in self.history if isinstance(event, events.Lesson)]
 
     def moves(self) -> list[events.Intent]:
         """Those of its main file that succeeded."""
-        done = {event.step for event in self.events if isinstance(event, events.Done)}
-        intents = (event for event in self.events if isinstance(event, events.Intent))
+        done = {event.step for event in self.history if isinstance(event, events.Done)}
+        intents = (event for event in self.history if isinstance(event, events.Intent))
         return [intent for intent in intents if intent.role == "main" and intent.id in done]
 
     def stays(self) -> list[Stay]:
         """Where its main file was moved to or learned from."""
         moves, found = {move.id: move for move in self.moves()}, list[Stay]()
-        for event in self.events:
+        for event in self.history:
             match event:
                 case events.Done() if event.step in moves:
                     found.append(Stay(event.id, event.time, moves[event.step].target, event.stamp))

@@ -22,7 +22,7 @@ from auto_sorter.storage.stored_paths import StoredPaths
 START = Cursor()
 _CHECKED_BYTES = 256
 _END_BYTES = 2**16
-_BATCH_EVENTS = 500
+_BATCH_EVENTS = 2000
 _HEADLESS = Header(VERSION, "headless")
 
 
@@ -154,7 +154,9 @@ class History:
         """Every event, archived ones too."""
         return (event for batch, _ in self.read() for event in batch)
 
-    def read(self, cursor: Cursor = START) -> Iterator[tuple[list[Event], Cursor | None]]:
+    def read(
+        self, cursor: Cursor = START, batch_size: int = _BATCH_EVENTS
+    ) -> Iterator[tuple[list[Event], Cursor | None]]:
         """The events after a cursor, in batches. The last batch comes with the new cursor."""
         with open(self._path, "rb") as file:
             header = read_header(file) or _HEADLESS
@@ -181,7 +183,7 @@ class History:
                 if event.id > last:  # A prune that was cut short leaves events in both places.
                     last = event.id
                     batch.append(event)
-                    if len(batch) == _BATCH_EVENTS:
+                    if len(batch) == batch_size:
                         yield batch, None
                         batch = []
             last = max(last, header.used)

@@ -99,9 +99,11 @@ class Home:
 
     def discard_notes(self) -> None:
         """Logs and the like: they name files, and nothing depends on them."""
-        for pattern in ("daemon.log.*", "*.damaged", "archive/*.damaged", "running/inboxes.json"):
+        for pattern in ("daemon.log.*", "*.damaged", "archive/*.damaged"):
             for name in glob.glob(pattern, root_dir=self.path):
                 os.unlink(self.file(name))
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(self.waiting)
         with contextlib.suppress(FileNotFoundError):
             os.truncate(self.log, 0)  # The daemon has it open.
 

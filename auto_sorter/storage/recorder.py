@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 # Hears what long work is under way, how much of it is done, and how much there is.
 Progress = Callable[[str, int, int], None]
 
+_INDEXED_AT_ONCE = 2000
+_LEARNED_AT_ONCE = 100
+
 
 class Recorder:
     """Records events, and keeps the views in step with those that other processes record."""
@@ -98,16 +101,16 @@ class Recorder:
 
     def _enter_new_events(self) -> None:
         known = self.database.cursor()
-        for batch, cursor in self._read(known, "Indexing the history"):
+        for batch, cursor in self._read(known, "Indexing the history", _INDEXED_AT_ONCE):
             if batch or cursor != known:
                 updates.enter(self.database, batch, cursor)
 
     def _read(
-        self, start: Cursor, label: str
+        self, start: Cursor, label: str, batch_size: int
     ) -> Iterator[tuple[list[events.Event], Cursor | None]]:
         """As `History.read`, with progress if there is more than one batch."""
         total = 0
-        for batch, cursor in self.history.read(start):
+        for batch, cursor in self.history.read(start, batch_size):
             yield batch, cursor
             if total or not cursor:
                 total = total or self.history.last_id() - start.event
@@ -150,7 +153,9 @@ class Recorder:
         return learned
 
     def _absorb_new_events(self, learned: "Learned") -> None:
-        for batch, cursor in self._read(learned.cursor, "Learning from the history"):
+        for batch, cursor in self._read(
+            learned.cursor, "Learning from the history", _LEARNED_AT_ONCE
+        ):
             for event in batch:
                 learned.absorb(event)
             learned.cursor = cursor or learned.cursor

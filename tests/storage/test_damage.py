@@ -129,3 +129,14 @@ def test_a_lost_key_is_told_and_learn_makes_up_for_it(used):
     assert "`auto-sorter learn`" in used.warnings[0] and not sorter.history.search("simmer")
     sorter.learn()
     assert len(sorter.history.search("simmer")) == 1
+
+
+def test_a_long_rebuild_shows_its_progress(world):
+    for number in range(250):
+        world.put(f"Documents/{number % 5}/{number}.bin")
+    world.sorter().learn()
+    world.close()
+    shutil.rmtree(world.home / "snapshot")
+    heard = []
+    world.options(world.sorter(progress=lambda *report: heard.append(report)), "a.bin")
+    assert len(heard) == 3 and heard[-1][1] == heard[-1][2]

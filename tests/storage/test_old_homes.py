@@ -180,3 +180,13 @@ def test_a_move_that_version_1_left_unfinished_stands_or_falls_with_its_lesson(w
     sorter = world.sorter()
     assert ("violin" in [raw["pattern"] for raw in world.rules("learned")]) == had_moved
     assert sorter.undo().name == (file.name if had_moved else "old.junk")
+
+
+def test_the_daemon_can_be_the_first_to_open_it(private_home):
+    process = private_home.start("start", "--foreground")
+    try:
+        eventually((private_home.home / "running/daemon.json").exists)
+    finally:
+        private_home.run("stop")
+        process.communicate()
+    assert "was stopped" not in (private_home.home / "daemon.log").read_text()

@@ -23,6 +23,7 @@ def test_all_works_in_the_new_place(world, tmp_path, monkeypatch, copy):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(place))
     restored = World(place)
+    restored._serial = world._serial  # New files are no duplicates of old ones.
     restored.rules_file.write_bytes(saved_rules)
     sorter = restored.sorter()
     assert restored.json("status")["waiting"] == 0

@@ -56,6 +56,8 @@ def _stop_old_daemon(home: Home, warn: Callable[[str], None]) -> None:
         os.close(system.open_private(stop, os.O_CREAT | os.O_WRONLY))
         with daemon.attempt(_DAEMON_STOP_SECONDS):
             warn("The daemon of the earlier release was stopped. `auto-sorter start` starts anew.")
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(stop)
 
 
 def _finish(home: Home, staging: str) -> None:

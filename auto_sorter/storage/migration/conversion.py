@@ -30,7 +30,7 @@ from auto_sorter.storage.stored_paths import StoredPaths
 Raw = dict[str, Any]
 
 _NEW_TAGS = {"move": "intent", "moved": "done"}
-_EVENTS_PER_REPORT = 200
+_SILENT_BYTES = 2**19  # A history this small takes no time to speak of.
 _UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
@@ -61,14 +61,14 @@ class _Converter:
         self._codec = Codec(self._stored_paths)
         self.prunes = self.last_id = 0
         self.damaged = False
-        self._total = self._done = 0
+        self._bytes_read = 0
+        self._bytes_to_read = 2 * sum(map(os.path.getsize, filter(os.path.exists, paths)))
         self._move_of_lesson: dict[int, int] = {}
         self._unfinished: dict[int, str] = {}  # Moves with a lesson and no result; their targets.
         self._files_with: defaultdict[str, set[tuple[int, ...]]] = defaultdict(set)
         self._folders: set[str] = set()
         for path in paths:
             for raw in self._read(path):
-                self._total += 1
                 with contextlib.suppress(*_UNREADABLE):
                     self._count(raw)
         self._recurring = {f for f, ids in self._files_with.items() if len(ids) >= FILES_TO_RECUR}
@@ -76,18 +76,27 @@ class _Converter:
 
     def _read(self, path: str) -> Iterator[Raw]:
         try:
-            with cast(IO[bytes], (gzip.open if path.endswith(".gz") else open)(path, "rb")) as file:
-                if header := read_header(file):
-                    self.prunes = max(self.prunes, header.prunes)
-                    self.last_id = max(self.last_id, header.used)
-                self.damaged |= header is None
-                for line in filter(bytes.strip, file):
-                    try:
-                        yield dict(json.loads(line))
-                    except _UNREADABLE:
-                        self.damaged |= line.endswith(b"\n")  # A torn last line never counted.
+            with open(path, "rb") as stored:
+                file = gzip.GzipFile(fileobj=stored) if path.endswith(".gz") else stored
+                for raw in self._parse(cast(IO[bytes], file)):
+                    yield raw
+                    if self._bytes_to_read > _SILENT_BYTES:
+                        done = self._bytes_read + stored.tell()
+                        self._progress("Upgrading the history", done, self._bytes_to_read)
+                self._bytes_read += stored.tell()
         except (FileNotFoundError, EOFError, gzip.BadGzipFile, zlib.error):
             self.damaged = True
+
+    def _parse(self, file: IO[bytes]) -> Iterator[Raw]:
+        if header := read_header(file):
+            self.prunes = max(self.prunes, header.prunes)
+            self.last_id = max(self.last_id, header.used)
+        self.damaged |= header is None
+        for line in filter(bytes.strip, file):
+            try:
+                yield dict(json.loads(line))
+            except _UNREADABLE:
+                self.damaged |= line.endswith(b"\n")  # A torn last line never counted.
 
     def _count(self, raw: Raw) -> None:
         self.last_id = max(self.last_id, raw["id"])
@@ -107,11 +116,6 @@ class _Converter:
 
     def lines(self, path: str) -> Iterator[bytes]:
         for raw in self._read(path):
-            self._done += 1
-            if self._total > _EVENTS_PER_REPORT and (
-                self._done % _EVENTS_PER_REPORT == 0 or self._done == self._total
-            ):
-                self._progress("Upgrading the history", self._done, self._total)
             try:
                 event = self._event(raw)
             except _UNREADABLE:
