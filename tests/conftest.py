@@ -3,20 +3,27 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 import pytest
+from support.systems import guard
+
+from auto_sorter.files.scratch import use_as_user_folder
+
+guard.protect_real_folders()
 
 
 @pytest.fixture(autouse=True)
-def user_home(tmp_path_factory, monkeypatch):
+def user_home(tmp_path_factory):
     """Every test has a home folder of its own, and no desktop."""
     home = tmp_path_factory.mktemp("user").resolve()
-    for name in list(os.environ):
-        if name.startswith(("XDG_", "AUTO_SORTER_", "DBUS_")) or name.endswith("DISPLAY"):
-            monkeypatch.delenv(name)
-    for name in ("HOME", "USERPROFILE"):
-        monkeypatch.setenv(name, str(home))
-    return home
+    with mock.patch.dict(os.environ):
+        for name in list(os.environ):
+            if name.startswith(("AUTO_SORTER_", "DBUS_")) or name.endswith("DISPLAY"):
+                del os.environ[name]
+        use_as_user_folder(str(home))
+        guard.require_inside(home)
+        yield home
 
 
 @pytest.fixture
@@ -30,12 +37,12 @@ def world(user_home):
 
 @pytest.fixture
 def other_drive(user_home):
-    """A folder on another device than the user's home."""
-    memory = "/dev/shm"
-    if not os.access(memory, os.W_OK) or os.stat(memory).st_dev == user_home.stat().st_dev:
-        pytest.skip("needs a second device")
-    with tempfile.TemporaryDirectory(dir=memory) as folder:
-        yield Path(folder)
+    """A folder on another device than the user's home. TEST_OTHER_DRIVE says where."""
+    drive = os.environ.get("TEST_OTHER_DRIVE", "/dev/shm")
+    if not os.access(drive, os.W_OK) or os.stat(drive).st_dev == user_home.stat().st_dev:
+        pytest.skip("needs a second device in TEST_OTHER_DRIVE")
+    with tempfile.TemporaryDirectory(dir=drive) as folder:
+        yield Path(folder).resolve()
 
 
 @pytest.fixture
@@ -48,3 +55,37 @@ def small_drive(user_home):
         pytest.skip("needs the right to mount")
     yield point
     subprocess.run(["umount", "-l", point], capture_output=True)
+
+
+@pytest.fixture
+def caseless_drive(user_home, tmp_path):
+    """A folder on a real disk that ignores case: the system's own, or on Linux an exFAT image."""
+    point = user_home / "caseless"
+    point.mkdir()
+    if (user_home / "CASELESS").exists():
+        yield point
+        return
+    image = tmp_path / "exfat.img"
+    with open(image, "wb") as file:
+        file.truncate(32 * 2**20)
+    try:
+        for command in (
+            ["mkfs.exfat", image],
+            ["mount", "-t", "exfat-fuse", "-o", "loop", image, point],
+        ):
+            subprocess.run(command, capture_output=True, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        pytest.skip("needs exfatprogs, exfat-fuse and the right to mount")
+    yield point
+    subprocess.run(["umount", "-l", point], capture_output=True)
+
+
+@pytest.fixture
+def symlinks(tmp_path):
+    """For tests that make symbolic links."""
+    link = tmp_path / "trial link"
+    try:
+        link.symlink_to(tmp_path)
+        link.unlink()  # Wine reports success without making one.
+    except OSError:
+        pytest.skip("needs symbolic links, which Wine lacks and Windows allows in Developer Mode")

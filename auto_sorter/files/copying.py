@@ -115,6 +115,13 @@ def holds_all_of(copy: str, original: str, on_bytes: OnBytes | None = None) -> b
     return True
 
 
+def is_blank(path: str) -> bool:
+    """Whether it is an empty file or folder, as one that only claims a name is."""
+    if os.path.islink(path) or not os.path.lexists(path):
+        return False
+    return not os.listdir(path) if os.path.isdir(path) else os.path.getsize(path) == 0
+
+
 def remove(top: str) -> None:
     """Remove a file or folder for good, if it is there. No link is followed."""
     if not os.path.lexists(top):

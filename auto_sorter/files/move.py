@@ -129,7 +129,7 @@ def recover(source: str, stamp: Stamp, target: str, tag: str) -> bool:
         except (OSError, Busy):
             return False
         return True
-    if arrived.stamp.size == 0 and not (arrived.is_folder and os.listdir(target)):
+    if copying.is_blank(target):
         copying.remove(target)  # The placeholder that claimed the name.
     return False
 

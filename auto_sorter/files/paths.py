@@ -112,6 +112,11 @@ def safe_name(text: str) -> str:
     return _fitted(stem, ending)
 
 
+def is_portable(name: str) -> bool:
+    """Whether Windows would take this name as it is."""
+    return not (_FORBIDDEN.search(name) or _RESERVED.match(name) or name.endswith((".", " ")))
+
+
 def _fitted(stem: str, ending: str) -> str:
     stem = stem[:MAX_NAME_BYTES]
     while len(os.fsencode(stem + ending)) > MAX_NAME_BYTES:

@@ -8,17 +8,11 @@ from collections.abc import Collection, Iterable
 
 from auto_sorter.files import system
 from auto_sorter.files.paths import ancestors, is_within, real_path
+from auto_sorter.senses.kinds import PACKAGE_ENDINGS
 
 _PROJECT_FILES = frozenset(
     {".git", ".hg", ".svn", "pyproject.toml", "setup.py", "package.json", "Cargo.toml", "go.mod"}
     | {"pom.xml", "build.gradle", "CMakeLists.txt", "pyvenv.cfg", "Gemfile", "composer.json"}
-)
-_PACKAGE = re.compile(
-    r".+\.(app|appex|bundle|framework|plugin|kext|prefpane|saver|component|vst3?|pkg|mpkg"
-    r"|xcodeproj|xcworkspace|xcarchive|playground|swiftpm|dsym|docset|workflow|scptd"
-    r"|pages|numbers|key|rtfd|textbundle|scriv|graffle|oo3|ooutline|sketch|pxd|mindnode|epub"
-    r"|band|logicx|dvdproj|screenflow|cmproj|dtbase2|sparsebundle|vmwarevm|pvm|utm|abbu|icbu|mbox)",
-    re.IGNORECASE | re.DOTALL,
 )
 _PROGRAM_DATA = re.compile(
     r"node_modules|__pycache__|site-packages|appdata|\$recycle\.bin|lost\+found"
@@ -30,7 +24,8 @@ _PROGRAM_DATA = re.compile(
 
 def is_package(folder_name: str) -> bool:
     """Whether macOS shows a folder of this name as one file, such as `Song.band`."""
-    return _PACKAGE.fullmatch(folder_name) is not None
+    stem, _, ending = folder_name.rpartition(".")
+    return bool(stem) and ending.lower() in PACKAGE_ENDINGS and not is_program_data(folder_name)
 
 
 def is_program_data(folder_name: str) -> bool:

@@ -32,6 +32,11 @@ def is_partial(name: str) -> bool:
     return _PARTIAL.search(name) is not None
 
 
+def is_passed_over(name: str) -> bool:
+    """Whether a file of this name is never listed: it is hidden, or some program's by-product."""
+    return name.startswith(".") or _is_no_download(name)
+
+
 def list_inbox(
     folder: str, recursive: bool, *, with_partials: bool = False
 ) -> tuple[list[Item], set[str]]:

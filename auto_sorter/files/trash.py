@@ -22,6 +22,13 @@ def trash_folder(home: str) -> str:
     return os.path.join(data, "Trash", "files")
 
 
+def where_to_look(home: str) -> str:
+    """A sentence for the user, if the trash is not the system's own; else empty."""
+    if sys.platform == "win32":
+        return f"Trashed files are in {trash_folder(home)}, not the Recycle Bin. Empty it by hand."
+    return ""
+
+
 def free_trash_path(folder: str, name: str, promised: set[str]) -> str:
     while len(os.fsencode(f"{name} (99999){_LABEL_ENDING}")) > MAX_NAME_BYTES:
         name = name[1:]

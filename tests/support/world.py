@@ -149,7 +149,11 @@ class World:
     def run(self, *arguments, answers="", status=0, **options):
         """What the command printed, on both streams."""
         process = self.start(*arguments, **options)
-        out, err = (os.fsdecode(text) for text in process.communicate(answers.encode(), 120))
+        typed = answers if isinstance(answers, bytes) else answers.encode()
+        printed = process.communicate(typed, 120)
+        out, err = (
+            text.decode(errors="surrogateescape").replace(os.linesep, "\n") for text in printed
+        )
         assert "Traceback" not in err, err
         assert process.returncode == status, out + err
         return out if "--json" in arguments else out + err

@@ -3,9 +3,12 @@
 import os
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from auto_sorter.files.entries import Stamp
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 OnBytes = Callable[[int], None]  # Told how many more bytes have been handled.
 
@@ -32,8 +35,14 @@ class System(Protocol):
     def copy_attributes(self, source: str, target: str) -> bool:
         """Copy dates, permissions and extended attributes; tell whether all of them arrived."""
 
+    def copy_download_mark(self, source: str, target: str) -> None:
+        """Pass on what makes the system check a downloaded program before it runs."""
+
     def make_removable(self, path: str, status: os.stat_result) -> None:
         """Lift what would keep this file, or this folder's contents, from being removed."""
+
+    def make_link(self, target: str, link: str) -> None:
+        """Make a link under a name that must be free."""
 
     def claim(self, path: str) -> AbstractContextManager[bool]:
         """Reserve a file or folder against other sorters; tell whether that worked."""
@@ -58,6 +67,12 @@ class System(Protocol):
 
     def tags(self, path: str) -> list[str]:
         """The file's tags. Raises OSError where there can be none."""
+
+    def start_program(self, command: list[str], folder: str, output: int) -> "Popen[bytes]":
+        """Start it in the folder, with no input and with both streams on the descriptor."""
+
+    def end_program(self, process: "Popen[bytes]") -> None:
+        """Kill it, and the programs that it started."""
 
     def use_releasable_memory(self) -> None:
         """Prepare a long-running process for `release_memory`. It may start the process again."""

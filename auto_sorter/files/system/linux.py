@@ -31,8 +31,11 @@ _TAGS = "user.xdg.tags"
 
 claim = posix.claim
 copy_bytes = posix.copy_bytes
+end_program = posix.end_program
 last_change = posix.last_change
 make_removable = posix.make_removable
+make_link = posix.make_link
+start_program = posix.start_program
 sync_folder = posix.sync_folder
 
 
@@ -72,6 +75,10 @@ def _attribute_names(path: str) -> set[str]:
     except OSError:
         return set()
     return {name for name in names if name.startswith("user.")}
+
+
+def copy_download_mark(source: str, target: str) -> None:
+    """Linux has none."""
 
 
 def has_writer(path: str) -> bool:

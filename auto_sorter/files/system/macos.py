@@ -28,14 +28,18 @@ _COPYFILE_NOFOLLOW = 1 << 18 | 1 << 19
 _XATTR_NOFOLLOW = 1
 _ENOATTR = 93
 _TAGS = b"com.apple.metadata:_kMDItemUserTags"
-_LONGEST_TAG_LIST_BYTES = 1 << 17
+_QUARANTINE = b"com.apple.quarantine"
+_LONGEST_ATTRIBUTE_BYTES = 1 << 17
 _LSOF = "/usr/sbin/lsof"
 _MOUNT = "/sbin/mount"
 _PROGRAM_SECONDS = 20.0
 
 claim = posix.claim
 copy_bytes = posix.copy_bytes
+end_program = posix.end_program
 last_change = posix.last_change
+make_link = posix.make_link
+start_program = posix.start_program
 sync_folder = posix.sync_folder
 
 
@@ -72,6 +76,30 @@ def copy_attributes(source: str, target: str) -> bool:
     except OSError:
         is_whole = False
     return is_whole
+
+
+def copy_download_mark(source: str, target: str) -> None:
+    with contextlib.suppress(OSError):
+        if mark := _attribute(source, _QUARANTINE):
+            _set_attribute(target, _QUARANTINE, mark)
+
+
+def _attribute(path: str, name: bytes) -> bytes:
+    """Empty if the file has none of that name."""
+    value = ctypes.create_string_buffer(_LONGEST_ATTRIBUTE_BYTES)
+    room = ctypes.c_size_t(len(value))
+    try:
+        size = posix.call("getxattr", os.fsencode(path), name, value, room, 0, _XATTR_NOFOLLOW)
+    except OSError as error:
+        if error.errno != _ENOATTR:
+            raise
+        return b""
+    return value.raw[:size]
+
+
+def _set_attribute(path: str, name: bytes, value: bytes) -> None:
+    size = ctypes.c_size_t(len(value))
+    posix.call("setxattr", os.fsencode(path), name, value, size, 0, _XATTR_NOFOLLOW)
 
 
 def make_removable(path: str, status: os.stat_result) -> None:
@@ -165,16 +193,9 @@ def _tag_name(entry: str) -> str:
 def _tag_entries(path: str) -> list[str]:
     import plistlib
 
-    value = ctypes.create_string_buffer(_LONGEST_TAG_LIST_BYTES)
-    room = ctypes.c_size_t(len(value))
+    value = _attribute(path, _TAGS)
     try:
-        size = posix.call("getxattr", os.fsencode(path), _TAGS, value, room, 0, _XATTR_NOFOLLOW)
-    except OSError as error:
-        if error.errno != _ENOATTR:
-            raise
-        return []
-    try:
-        return [entry for entry in plistlib.loads(value.raw[:size]) if isinstance(entry, str)]
+        return [entry for entry in plistlib.loads(value) if isinstance(entry, str)] if value else []
     except Exception as error:  # plistlib raises many kinds on damaged input.
         raise OSError(errno.EINVAL, "its present tags cannot be read") from error
 
@@ -183,9 +204,7 @@ def _write_tag_entries(path: str, entries: list[str]) -> None:
     import plistlib
 
     if entries:
-        value = plistlib.dumps(entries, fmt=plistlib.FMT_BINARY)
-        size = ctypes.c_size_t(len(value))
-        posix.call("setxattr", os.fsencode(path), _TAGS, value, size, 0, _XATTR_NOFOLLOW)
+        _set_attribute(path, _TAGS, plistlib.dumps(entries, fmt=plistlib.FMT_BINARY))
     else:
         posix.call("removexattr", os.fsencode(path), _TAGS, _XATTR_NOFOLLOW)
 

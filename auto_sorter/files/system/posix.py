@@ -5,15 +5,19 @@ import ctypes
 import errno
 import fcntl
 import os
+import signal
 import stat
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from auto_sorter.errors import NOT_SUPPORTED
 from auto_sorter.files.paths import is_within
 from auto_sorter.files.system.interface import OnBytes
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 assert sys.platform != "win32"
 
@@ -88,6 +92,10 @@ def make_removable(path: str, status: os.stat_result) -> None:
         os.chmod(path, status.st_mode | stat.S_IWUSR)
 
 
+def make_link(target: str, link: str) -> None:
+    os.symlink(target, link)
+
+
 @contextlib.contextmanager
 def claim(path: str) -> Iterator[bool]:
     descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
@@ -100,6 +108,19 @@ def claim(path: str) -> Iterator[bool]:
         yield is_ours
     finally:
         os.close(descriptor)
+
+
+def start_program(command: list[str], folder: str, output: int) -> "Popen[bytes]":
+    from subprocess import DEVNULL, Popen
+
+    return Popen(
+        command, cwd=folder, stdin=DEVNULL, stdout=output, stderr=output, start_new_session=True
+    )
+
+
+def end_program(process: "Popen[bytes]") -> None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
 
 
 def is_on_network(folder: str, types_by_mount: Mapping[str, str]) -> bool:

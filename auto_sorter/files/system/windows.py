@@ -10,9 +10,14 @@ import sys
 import zlib
 from collections.abc import Collection, Iterator
 from ctypes import wintypes
+from typing import TYPE_CHECKING
 
+from auto_sorter.errors import SorterError
 from auto_sorter.files.entries import Stamp, is_real_folder, walk
 from auto_sorter.files.system.interface import OnBytes
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 assert sys.platform == "win32"
 
@@ -26,7 +31,9 @@ _PROGRESS_CONTINUE, _PROGRESS_CANCEL = 0, 1
 _ERROR_SHARING_VIOLATION = 32
 _ERROR_ALREADY_EXISTS = 183
 _FILE_BASIC_INFO = 0
-SECONDS_FROM_1601_TO_1970 = 11_644_473_600
+_ERROR_PRIVILEGE_NOT_HELD = 1314
+_DOWNLOAD_MARK = ":Zone.Identifier"
+_SECONDS_FROM_1601_TO_1970 = 11_644_473_600
 
 _BasicInfo = ctypes.c_int64 * 5  # Created, read, written, changed; attributes.
 _CopyProgress = ctypes.WINFUNCTYPE(
@@ -83,7 +90,7 @@ def last_change(path: str, status: os.stat_result) -> float:
     times = _BasicInfo()
     with contextlib.suppress(OSError), _opened(path, _READ_ATTRIBUTES, _SHARE_ALL) as handle:
         _kernel.GetFileInformationByHandleEx(handle, _FILE_BASIC_INFO, times, ctypes.sizeof(times))
-    changed: float = times[3] / 10**7 - SECONDS_FROM_1601_TO_1970
+    changed: float = times[3] / 10**7 - _SECONDS_FROM_1601_TO_1970
     return max(changed, status.st_ctime) if times[3] else max(status.st_ctime, status.st_mtime)
 
 
@@ -124,6 +131,24 @@ def copy_attributes(source: str, target: str) -> bool:
     except OSError:
         return False
     return True
+
+
+def copy_download_mark(source: str, target: str) -> None:
+    with contextlib.suppress(OSError), open(source + _DOWNLOAD_MARK, "rb") as mark:
+        with open(target + _DOWNLOAD_MARK, "wb") as copy:
+            copy.write(mark.read())
+
+
+def make_link(target: str, link: str) -> None:
+    """Symbolic links need Developer Mode. Without it a file gets a hard link, a folder a junction."""
+    is_folder = os.path.isdir(target)
+    try:
+        os.symlink(target, link, is_folder)
+    except OSError as error:
+        if error.winerror != _ERROR_PRIVILEGE_NOT_HELD:
+            raise
+    if not os.path.islink(link):
+        (_winapi.CreateJunction if is_folder else os.link)(target, link)
 
 
 def make_removable(path: str, status: os.stat_result) -> None:
@@ -180,6 +205,47 @@ def add_tag(path: str, tag: str) -> None:
 
 def remove_tag(path: str, tag: str) -> None:
     """There is none to remove."""
+
+
+def start_program(command: list[str], folder: str, output: int) -> "Popen[bytes]":
+    from subprocess import CREATE_NO_WINDOW, DEVNULL, Popen
+
+    is_batch_file = command[0].lower().endswith((".bat", ".cmd"))
+    return Popen(
+        _batch_command_line(command) if is_batch_file else command,
+        cwd=folder,
+        # Or a download in that folder could pose as a program that this one starts.
+        env=os.environ | {"NoDefaultCurrentDirectoryInExePath": "1"},
+        stdin=DEVNULL,
+        stdout=output,
+        stderr=output,
+        creationflags=CREATE_NO_WINDOW,
+    )
+
+
+def _batch_command_line(command: list[str]) -> str:
+    """cmd.exe reads a batch file's arguments as code. Quotes disarm all but these characters."""
+    for word in command:
+        if not set(word).isdisjoint('"%!\r\n'):
+            raise SorterError(
+                f'Cannot run {command[0]}: a batch file would read the %, ! or " in {word} as'
+                " code. Rename the file, or run a program that is no batch file."
+            )
+    quoted = " ".join(f'"{word}"' for word in command)
+    return f'"{_system_program("cmd.exe")}" /d /s /c "{quoted}"'
+
+
+def end_program(process: "Popen[bytes]") -> None:
+    from subprocess import CREATE_NO_WINDOW, run
+
+    with contextlib.suppress(OSError):
+        command = [_system_program("taskkill.exe"), "/f", "/t", "/pid", str(process.pid)]
+        run(command, capture_output=True, creationflags=CREATE_NO_WINDOW)
+    process.kill()
+
+
+def _system_program(name: str) -> str:
+    return os.path.join(os.environ["SYSTEMROOT"], "System32", name)
 
 
 def use_releasable_memory() -> None:

@@ -9,6 +9,11 @@ from auto_sorter.filing.steps.step import StepKind
 CLASSES = {
     "move": "Move",
     "trash": "Trash",
+    "copy": "Copy",
+    "link": "Link",
+    "extract": "Extract",
+    "tag": "Tag",
+    "run": "Run",
 }
 
 

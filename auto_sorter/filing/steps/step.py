@@ -28,6 +28,7 @@ class PlannedStep:
     made: int = 0  # How many of the folders above the target are made for it.
     tag: str = ""  # Names its temporary files, so that recovery finds them.
     is_done: bool = False
+    is_uncertain: bool = False  # Recovery could not tell whether it had been taken.
     error: SorterError | None = None
 
 
@@ -42,6 +43,10 @@ class Surroundings(NamedTuple):
 
 class StepKind:
     """Its methods raise SorterError or OSError, and then have changed nothing."""
+
+    def argument_for(self, unmoved: Item, argument: str) -> str | None:
+        """The argument for `plan`, judged before the item moves. None if there is nothing to do."""
+        return argument
 
     def plan(self, item: Item, argument: str, promised: set[str]) -> list[PlannedStep]:
         """The steps for an item, which need not be at its path yet. Nothing changes on disk.

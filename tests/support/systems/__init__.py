@@ -1,0 +1,1 @@
+"""Guards and stand-ins for what differs between systems."""
