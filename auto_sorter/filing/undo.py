@@ -58,6 +58,17 @@ def find_moved(move: MoveRecord) -> Item | None:
     return item if move.digest and digest_of(item, move.size) == move.digest else None
 
 
+def _waiting_for_newer(moves: Sequence[MoveRecord]) -> set[int]:
+    """Of these, newest first: those whose file moved again, or whose old path another one took."""
+    waiting = {move.follows for move in moves}
+    taken: set[str] = set()
+    for move in moves:
+        if move.source in taken:
+            waiting.add(move.id)
+        taken.add(move.target)
+    return waiting
+
+
 class Undo:
     """Its callers hold the runner's transaction."""
 
@@ -75,9 +86,8 @@ class Undo:
         current = stored_steps.undoable_among(database, moves)
         if not all(map(os.path.isdir, {os.path.dirname(move.target) for move in current})):
             self._folders.look()  # It follows a folder that was renamed.
-        # A file that moved twice comes back one move at a time.
         while current := stored_steps.undoable_among(database, moves):
-            earlier = {move.follows for move in current}
+            earlier = _waiting_for_newer(current)
             moves = [move.id for move in current if move.id in earlier]
             now = [move for move in current if move.id not in earlier]
             beside: dict[int, list[StepRecord]] = {move.id: [] for move in now}

@@ -6,7 +6,7 @@ import time
 import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from auto_sorter.errors import SorterError, plain_errors
 from auto_sorter.files.item import Item
@@ -215,27 +215,6 @@ class Sorter:
     def resolve(self, folder: AnyPath, item: Item | None = None) -> str:
         """The folder that a person means. With an item, placeholders are filled in for it."""
         return self._parts.resolve(os.fspath(folder), item)
-
-    def __getattr__(self, name: str) -> "Any":  # TRANSITION: goes once cli and daemon have moved.
-        old = {
-            "store": lambda: self._parts.store,
-            "reader": lambda: self._parts.reader,
-            "folders": lambda: self._parts.folders,
-            "correct": lambda: self._parts.feedback.correct,
-            "answer": lambda: self._parts.feedback.answer,
-            "refuse": lambda: self._parts.feedback.refuse,
-            "trash": lambda: self._parts.feedback.trash,
-            "leave": lambda: self._parts.feedback.leave,
-            "carry_out": lambda: self.sorting.carry_out,
-            "undo_moves": lambda: (
-                lambda ms, on_each=None: self.moves.undo([m.id for m in ms], on_each)
-            ),
-        }
-        if name in ("writing", "refresh", "rest", "note_drives", "inboxes", "proposer"):
-            return getattr(self._parts, name)
-        if name in old:
-            return old[name]()  # type: ignore[no-untyped-call]
-        raise AttributeError(name)
 
 
 def _ends_in_name(typed: str, place: str, item: Item) -> bool:

@@ -41,7 +41,7 @@ def test_a_full_disk_under_the_home_moves_nothing(world, small_drive):
     (small_drive / "filler").unlink()
     assert len(contents(world.inbox)) + len(contents(world.documents)) == number + 1
     assert world.sorter().teach(world.drop("later.txt"), "Documents").exists()
-    assert len(world.events("moved")) == len(contents(world.documents))
+    assert len(world.events("done")) == len(contents(world.documents))
 
 
 def test_a_file_that_is_open_for_writing_waits(world, other_drive):
@@ -57,7 +57,7 @@ def test_a_file_that_is_open_for_writing_waits(world, other_drive):
     assert contents(other_drive) == {"a.bin": b"first second"}
 
 
-@pytest.mark.parametrize("step", ["copy_metadata", "sync_folder"])
+@pytest.mark.parametrize("step", ["sync", "sync_folder"])
 def test_a_write_during_a_copy_calls_the_move_off(world, other_drive, monkeypatch, step):
     file, real, sorter = world.drop("a.bin", "first"), getattr(system, step), world.sorter()
 
@@ -298,4 +298,4 @@ def test_the_dry_run_and_the_real_run_share_one_plan(world):
     before = contents(world.inbox)
     planned = world.json("sort", "--dry-run")
     assert contents(world.inbox) == before and len(planned["moves"]) == 2
-    assert world.json("sort", "--no-input") == planned | {"dry_run": False}
+    assert world.json("sort", "--no-input") == planned | {"dry_run": False, "questions": []}
