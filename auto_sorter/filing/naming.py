@@ -12,6 +12,7 @@ from auto_sorter.learner.names import consent, wording
 from auto_sorter.learner.names.clues import Clues
 from auto_sorter.learner.names.consent import Author, bare_stem
 from auto_sorter.learner.names.dates import Day
+from auto_sorter.learner.names.filling import Place
 from auto_sorter.learner.names.pattern import explain
 from auto_sorter.learner.names.vote import Choice, elect
 from auto_sorter.senses.facts import IN_METADATA, Facts
@@ -112,7 +113,10 @@ class Namer:
 
     def _elect(self, item: Item, clues: Clues, lessons: FolderLessons) -> Choice | None:
         examples, folder = lessons.examples(self._reader.extension(item)), lessons.folder
-        return elect(clues, self._folder_names(folder), examples, lambda: _stems_in(folder))
+        last = names.latest(self._store.database, 1)
+        previous = explained(last[0].name, last[0].pattern) if last else None
+        place = Place(self._folder_names(folder), lambda: _stems_in(folder), previous)
+        return elect(clues, place, examples)
 
     def _offer_of(self, item: Item, stem: str, reason: str, *, is_earned: bool) -> NameOffer | None:
         stem, extension = stem.strip(". "), self._reader.extension(item)

@@ -71,12 +71,12 @@ class FolderLessons:
             weight *= _TYPED_WEIGHT
         if ending_of(lesson.name) != extension:
             weight *= _OTHER_ENDING_WEIGHT
-        return Example(name, lesson.sender, lesson.folder, kinship, weight)
+        return Example(name, lesson.sender, lesson.folder, kinship, lesson.previous, weight)
 
     @staticmethod
     def all_examples(database: Database, folder: str) -> list[Example]:
         return [
-            Example(name, lesson.sender, folder, Kinship.SAME, 1.0)
+            Example(name, lesson.sender, folder, Kinship.SAME, "", 1.0)
             for lesson in names.latest_in(database, folder, _MOST_FOR_HABITS)
             if (name := explained(lesson.name, lesson.pattern))
         ]

@@ -6,6 +6,7 @@ A source names a place in a document, never its text, so that it can be stored.
 import hashlib
 import re
 from collections.abc import Sequence
+from datetime import timedelta
 from functools import cached_property
 from itertools import islice
 
@@ -56,7 +57,7 @@ class Clues:
         self._text = content.text
         self._opening = content.text[:_OPENING_CHARACTERS]
         self._metadata = content.metadata
-        self._file_day = file_day
+        self.file_day = file_day
         self._own_stem = own_stem
         self._hasher = hashlib.blake2s(key=key[:32], digest_size=4, person=b"names")
 
@@ -76,6 +77,13 @@ class Clues:
         """Whether it is of a type that a firm's computer makes, such as an invoice."""
         doctype = self.facts.doctype
         return doctype is not None and doctype.value not in _WRITTEN_BY_PEOPLE
+
+    @property
+    def main_source(self) -> str:
+        """The source that says best what the file is; empty if none can be trusted to."""
+        if self.is_paperwork and self.facts.issuer:
+            return "issuer"
+        return "title" if self.facts.title and self.facts.title.where != "its first line" else ""
 
     @cached_property
     def sketch(self) -> int:
@@ -119,8 +127,8 @@ class Clues:
 
     def _with_year(self, day: Day, year: int) -> Day:
         """Failing the folder's year, a day is at most two months later than the file."""
-        is_last_year = day.month > self._file_day.month + 2
-        return day._replace(year=year or self._file_day.year - is_last_year)
+        is_last_year = day.month > self.file_day.month + 2
+        return day._replace(year=year or self.file_day.year - is_last_year)
 
     @cached_property
     def _own_dates(self) -> dict[str, Day]:
@@ -141,7 +149,10 @@ class Clues:
         for source, field in (("made", "date"), ("saved", "saved")):
             if field in self._metadata:
                 dates[source] = Day.from_iso(self._metadata[field])
-        dates["file"] = self._file_day
+        dates["file"] = self.file_day
+        if saved := self.file_day.to_date():  # Notes of a Tuesday may be saved on a Wednesday.
+            near = (saved + timedelta(days) for days in range(-3, 4))
+            dates |= {f"weekday{day.weekday()}": Day(day.year, day.month, day.day) for day in near}
         # A statement is often named after the period that it covers.
         if (day := dates.get("date")) and day.month:
             dates["month-1"], dates["month+1"] = day.months_later(-1), day.months_later(1)
@@ -260,9 +271,6 @@ def _period_in(name: str) -> Day | None:
         return None
     for readings in dates_in_name(name):
         for written in readings:
-            numbers = written.numbers
-            if "Y" in numbers and (written.is_unmistakable or written.layout == "Y"):
-                return Day(
-                    numbers["Y"], numbers.get("m") or numbers.get("B", 0), numbers.get("d", 0)
-                )
+            if written.day.year and (written.is_unmistakable or written.layout == "Y"):
+                return written.day
     return None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -41,7 +42,10 @@ _ORDERS = {
     1: ("Y", "B", "Q", "m"),
 }
 _RUN_TOGETHER = {8: ("Ymd", "dmY", "mdY"), 6: ("Ym", "ymd", "dmy", "mY"), 4: ("ym", "md")}
-_FIELD = re.compile(r"(?<![^\W\d_])[Qq][1-4](?!\d)|[0-9]+|[A-Z][a-zß-ÿ]+|[^\W\d_]+")
+_ORDINAL = r"[0-9]{1,2}(?:st|nd|rd|th)"
+_FIELD = re.compile(
+    rf"(?<![^\W\d_])[Qq][1-4](?!\d)|{_ORDINAL}(?![a-z])|[0-9]+|[A-Z][a-zß-ÿ]+|[^\W\d_]+"
+)
 _GAP = re.compile(r"[-_., ]{0,2}|[年月년월] ?| de ")
 
 
@@ -55,6 +59,12 @@ class Day(NamedTuple):
     @classmethod
     def from_iso(cls, text: str) -> "Day":
         return cls(*map(int, text[:10].split("-")))
+
+    def to_date(self) -> date | None:
+        try:
+            return date(*self)
+        except ValueError:
+            return None
 
     def months_later(self, months: int) -> "Day":
         year, month = divmod(self.year * 12 + self.month - 1 + months, 12)
@@ -74,6 +84,12 @@ class NamedDate(NamedTuple):
         return all(_number(field, day) == number for field, number in self.numbers.items())
 
     @property
+    def day(self) -> Day:
+        numbers = self.numbers
+        month = numbers.get("m") or numbers.get("B", 0)
+        return Day(numbers.get("Y", 0), month, numbers.get("d", 0))
+
+    @property
     def is_unmistakable(self) -> bool:
         """Whether it is a date even if the file states no such day."""
         order = "".join(self.fields)
@@ -89,6 +105,8 @@ class NamedDate(NamedTuple):
             traits.append("zeros=no")
         elif any(self.fields.get(field, "").startswith("0") for field in "md"):
             traits.append("zeros=yes")
+        if "d" in self.fields and "B" in self.fields:
+            traits.append("day=plain" if self.fields["d"].isdecimal() else "day=ordinal")
         if word := self.fields.get("B"):
             month = self.numbers["B"] - 1
             traits += (
@@ -107,9 +125,7 @@ class NamedDate(NamedTuple):
 
 def dates_in_name(stem: str) -> Iterator[list[NamedDate]]:
     """Each stretch that could be a date, with its readings. Those with more fields come first."""
-    found = [
-        field for field in _FIELD.finditer(stem) if field[0][-1].isdecimal() or _month(field[0])
-    ]
+    found = [f for f in _FIELD.finditer(stem) if not f[0].isalpha() or _month(f[0])]
     for count, orders in _ORDERS.items():
         for index in range(len(found) - count + 1):
             run = found[index : index + count]
@@ -138,6 +154,9 @@ def write_date(day: Day, style: Mapping[str, str]) -> str:
             name = MONTH_NAMES[style.get("months", "en")][number - 1]
             cases = {"upper": name.upper(), "lower": name}
             written += cases.get(style.get("case", ""), name.capitalize())
+        elif field == "d" and style.get("day") == "ordinal":
+            endings = {} if 10 < number < 20 else {1: "st", 2: "nd", 3: "rd"}
+            written += f"{number}{endings.get(number % 10, 'th')}"
         elif field == "Q":
             written += f"Q{number}"
         else:
@@ -164,6 +183,8 @@ def _read(start: int, end: int, order: str, texts: list[str], gaps: list[str]) -
 def _parse(field: str, text: str) -> int:
     """The number that the text gives as that field, or 0 if it cannot be that field."""
     if not text.isdecimal():
+        if re.fullmatch(_ORDINAL, text):
+            return _parse(field, text[:-2]) if field == "d" else 0
         if text[-1].isdecimal():
             return int(text[-1]) if field == "Q" else 0
         return _month(text) if field == "B" else 0

@@ -84,6 +84,7 @@ class Example(NamedTuple):
     sender: str
     folder: str
     kinship: Kinship
+    previous: str  # The name that was given just before, in any folder.
     weight: float  # Before its likeness and its age are counted.
 
     @property

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from auto_sorter.learner.names.clues import Clues
 from auto_sorter.learner.names.dates import write_date
-from auto_sorter.learner.names.examples import Backer, Shape
+from auto_sorter.learner.names.examples import Backer, Explained, Shape
 from auto_sorter.learner.names.pattern import Slot
-from auto_sorter.learner.names.spelling import spell
+from auto_sorter.learner.names.spelling import letters, spell
 
-TIME_SOURCES = ("file", "made", "saved")  # They agree with a document's date only by chance.
+# These are not in the document, and agree with its date only by chance.
+_GUESSES = ("file", "made", "saved", "weekday", "previous")
 # These mean the same in any document. The others are places on a page.
 _FACTS = (
     "issuer",
@@ -28,6 +29,7 @@ _GUESSED_DATE = 0.4  # The part of its vote that an unexplained slot gives to a 
 _GUESSED_WORDS = 0.2
 _LEAST_SHARE = 0.15
 _MOST_WORDS = 14
+_MOST_LOOSE_WORDS = 7
 _NEAR_TIE = 0.98
 
 
@@ -37,25 +39,29 @@ class Part(NamedTuple):
     share: float  # Of the backers' votes.
     is_contested: bool = False  # Another text had as many.
 
+    @property
+    def is_guess(self) -> bool:
+        return self.source.startswith(_GUESSES)
+
 
 class Vote(NamedTuple):
     """One backer's say on one slot."""
 
     slot: Slot
+    sources: tuple[str, ...]
     written: str
     weight: float
 
 
 def votes_on(index: int, backers: Sequence[Backer]) -> list[Vote]:
     total = sum(backer.voter.weight for backer in backers)
-    return [
-        Vote(
-            slot := slots[index],
-            voter.example.name.stem[slot.start : slot.end],
-            voter.weight / total,
-        )
-        for voter, slots in backers
-    ]
+    votes = []
+    for voter, slots in backers:
+        slot, stem = slots[index], voter.example.name.stem
+        is_repeated = slot.kind != "words" and voter.example.previous.startswith(stem[: slot.end])
+        sources = (*slot.sources, "previous") if is_repeated else slot.sources
+        votes.append(Vote(slot, sources, stem[slot.start : slot.end], voter.weight / total))
+    return votes
 
 
 def elect_style(votes: Iterable[Vote]) -> dict[str, str]:
@@ -71,15 +77,19 @@ def elect_style(votes: Iterable[Vote]) -> dict[str, str]:
     return style
 
 
-class Filler:
-    """For one file in one folder. `stems_there` lists the folder, to go on counting."""
+class Place(NamedTuple):
+    """Where and when a file is to be named."""
 
-    def __init__(
-        self, clues: Clues, folders: Sequence[str], stems_there: Callable[[], Iterable[str]]
-    ) -> None:
+    folders: Sequence[str]  # The folder's name and its parents', nearest first.
+    list_stems: Callable[[], Iterable[str]]  # Of all files in it, to go on counting.
+    previous: Explained | None  # The name that was given last, in any folder.
+
+
+class Filler:
+    def __init__(self, clues: Clues, place: Place) -> None:
         self._clues = clues
-        self._folders = folders
-        self._stems_there = stems_there
+        self._place = place
+        self._folders = place.folders
 
     def parts(self, shape: Shape, backers: Sequence[Backer]) -> list[Part] | None:
         """None unless every slot can be filled."""
@@ -89,13 +99,15 @@ class Filler:
             votes = votes_on(index, backers)
             style = elect_style(votes)
             if kind == "date":
-                part = _elect(votes, self._dates(votes, style), guess="date")
+                texts = self._dates(votes, style) | self._previous(shape, parts, style)
+                part = _elect(votes, texts, guess="date")
             elif kind == "words":
-                guess = "issuer" if self._clues.is_paperwork else "title"
+                guess = self._clues.main_source
                 texts = self._words([*_sources(votes, is_alike), guess], votes, style, shape)
                 part = _elect(votes, texts, guess=guess)
             else:
-                part = _elect(votes, self._numbers(_sources(votes, is_alike), votes, style))
+                texts = self._numbers(_sources(votes, is_alike), votes, style)
+                part = _elect(votes, texts | self._previous(shape, parts, style))
                 if not part or part.share < 0.5:
                     part = self._next_number(shape, parts, votes) or part
             if not part:
@@ -103,8 +115,23 @@ class Filler:
             parts.append(part)
         return parts
 
+    def _previous(
+        self, shape: Shape, before: Sequence[Part], style: Mapping[str, str]
+    ) -> dict[str, str]:
+        """Files that are sorted together often share a date, as the slides of one day do."""
+        previous, index = self._place.previous, len(before)
+        start = "".join(text + part.text for text, part in zip(shape.texts, before, strict=False))
+        start += shape.texts[index]
+        if previous and previous.stem.startswith(start):
+            for slot in previous.pattern.slots:
+                if (slot.start, slot.kind) == (len(start), shape.kinds[index]) and (
+                    slot.kind == "number" or f"layout={style['layout']}" in slot.traits
+                ):
+                    return {"previous": previous.stem[slot.start : slot.end]}
+        return {}
+
     def _dates(self, votes: Sequence[Vote], style: Mapping[str, str]) -> dict[str, str]:
-        wanted = {"date", *(source for vote in votes for source in vote.slot.sources)}
+        wanted = {"date", *(source for vote in votes for source in vote.sources)}
         dates = self._clues.dates(self._folders)
         return {source: write_date(dates[source], style) for source in dates if source in wanted}
 
@@ -115,11 +142,12 @@ class Filler:
         style = {"gap": gap, "marks": "keep" if gap == " " else "drop"} | style
         texts = {source: self._clues.phrase(source, self._folders) for source in sources}
         may_have_digits = any(re.search(r"\d", vote.written) for vote in votes)
+        spellings = {letters(vote.written): vote.written for vote in reversed(votes)}
         return {
-            source: spell(text, style)
+            source: spellings.get(letters(text)) or spell(text, style)
             for source, text in texts.items()
             if re.search(r"[^\W\d_]", text)
-            and text.count(" ") < _MOST_WORDS
+            and text.count(" ") < (_MOST_WORDS if source.startswith(_FACTS) else _MOST_LOOSE_WORDS)
             and (source in _FACTS or may_have_digits or not re.search(r"[\d@]", text))
         }
 
@@ -149,7 +177,7 @@ class Filler:
         slots = [*(year or ".+?" for year in years), "(?<![0-9])([0-9]{1,9})"]
         slots += [".+?"] * (len(shape.kinds) - len(slots))
         pattern = re.compile(Shape(tuple(map(re.escape, shape.texts)), shape.kinds).filled(slots))
-        used = [int(found[1]) for found in map(pattern.fullmatch, self._stems_there()) if found]
+        used = [int(found[1]) for found in map(pattern.fullmatch, self._place.list_stems()) if found]
         if not used and not any(years):
             return None
         width = min(len(vote.written) for vote in votes)
@@ -157,12 +185,15 @@ class Filler:
 
 
 def _sources(votes: Sequence[Vote], is_alike: bool) -> list[str]:
-    """A place on the page must have served more than once, unless the page is a like one."""
-    served = [source for vote in votes for source in vote.slot.sources]
+    """A mere place on the page must have given different texts, or one text on a like page."""
+    given: dict[str, list[str]] = {}
+    for vote in votes:
+        for source in vote.sources:
+            given.setdefault(source, []).append(vote.written)
     return [
         source
-        for source in dict.fromkeys(served)
-        if is_alike or source in _FACTS or served.count(source) >= 2
+        for source, texts in given.items()
+        if source in _FACTS or len(set(texts)) > 1 or (is_alike and len(texts) == 1)
     ]
 
 
@@ -174,9 +205,9 @@ def _elect(votes: Sequence[Vote], texts: Mapping[str, str], guess: str = "") -> 
     shares = {text: 0.0 for text in texts.values() if text}
     for vote in votes:
         backed: dict[str, float] = {}
-        for source in vote.slot.sources:
+        for source in vote.sources:
             if text := texts.get(source):
-                trust = _TRUST_IN_TIMES if source in TIME_SOURCES else 1
+                trust = _TRUST_IN_TIMES if source.startswith(_GUESSES) else 1
                 backed[text] = max(backed.get(text, 0), trust)
         if not vote.slot.sources and texts.get(guess):
             backed[texts[guess]] = _GUESSED_DATE if guess == "date" else _GUESSED_WORDS

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from auto_sorter.learner.names.clues import SKETCH_BITS, Clues
-from auto_sorter.learner.names.dates import Day, dates_in_name
+from auto_sorter.learner.names.dates import Day, NamedDate, dates_in_name
 from auto_sorter.learner.names.spelling import all_letters, letters, spelling_traits
 
 Kind = Literal["date", "words", "number"]
@@ -149,7 +149,7 @@ def _date_slots(stem: str, clues: Clues, folders: Sequence[str]) -> Iterator[Slo
         agreeing = [
             (written, sources)
             for written in readings
-            if (sources := [source for source, day in dates.items() if written.is_of(day)])
+            if (sources := _sources_of(written, dates))
         ]
         fitting = agreeing or [(written, []) for written in readings if written.is_unmistakable]
         if fitting:
@@ -161,6 +161,11 @@ def _date_slots(stem: str, clues: Clues, folders: Sequence[str]) -> Iterator[Slo
                 Slot(*first[:2], "date", is_optional, _distinct(sources), _distinct(traits))
             )
             yield taken[-1]
+
+
+def _sources_of(written: NamedDate, dates: Mapping[str, Day]) -> list[str]:
+    sources = [source for source, day in dates.items() if written.is_of(day)]
+    return [source for source in sources if "d" in written.fields or "weekday" not in source]
 
 
 class _Finder:

@@ -53,7 +53,9 @@ def all_letters(text: str) -> set[str]:
 
 def spell(text: str, style: Mapping[str, str]) -> str:
     words = _MARKS[style.get("marks", "keep")](_ACCENTS[style.get("accents", "keep")](text))
-    return style.get("gap", " ").join(_CASES[style.get("case", "keep")](words))
+    if (gap := style.get("gap", " ")) != " ":
+        words = [word for word in words if letters(word)]
+    return gap.join(_CASES[style.get("case", "keep")](words))
 
 
 def spelling_traits(text: str, written: str) -> list[str]:
@@ -83,7 +85,7 @@ def spelling_traits(text: str, written: str) -> list[str]:
             if gap.join(split(text)).lower() == written.lower()
         ]
         if " " not in written:  # Who avoids spaces is likely to avoid punctuation.
-            ways.sort(key=lambda way: way[0] == "keep")
+            ways = [way for way in ways if way[0] in ("drop", "split")] or ways
         traits += dict.fromkeys(f"marks={name}" for name, _ in ways)
         traits += dict.fromkeys(f"gap={gap}" for _, gap in ways)
     return traits

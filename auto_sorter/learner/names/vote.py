@@ -1,7 +1,7 @@
 """Choosing a name: the most alike and most recent examples vote on its shape."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from auto_sorter.learner.names.clues import Clues
@@ -12,13 +12,14 @@ from auto_sorter.learner.names.examples import (
     Shape,
     backers_by_shape,
 )
-from auto_sorter.learner.names.filling import TIME_SOURCES, Filler, Part
+from auto_sorter.learner.names.filling import Filler, Part, Place
 from auto_sorter.learner.names.likeness import weighed
 from auto_sorter.learner.names.pattern import pieces
 from auto_sorter.learner.names.spelling import letters
 
 _LEAST_CONFIDENCE = 0.1
 _SHARE_FOR_FIXED_WORDS = 0.3
+_COMMON = 0.6
 _IF_TAKEN = 0.3
 _MOST_SHAPES_TRIED = 40
 _SURE = 0.9
@@ -46,16 +47,11 @@ class Choice(NamedTuple):
     @property
     def rests_on_a_time(self) -> bool:
         """Whether its date is only when the file was made or saved."""
-        return any(part.source in TIME_SOURCES for part in self.parts)
+        return any(part.is_guess for part in self.parts)
 
 
-def elect(
-    clues: Clues,
-    folders: Sequence[str],
-    examples: Sequence[Example],
-    stems_there: Callable[[], Iterable[str]],
-) -> Choice | None:
-    """`examples` start with the newest. `folders` are the folder's name and its parents'."""
+def elect(clues: Clues, place: Place, examples: Sequence[Example]) -> Choice | None:
+    """`examples` start with the newest."""
     voters = weighed(examples, clues)
     total = sum(voter.weight for voter in voters)
     taken = {example.name.stem for example in examples if example.kinship is Kinship.SAME}
@@ -64,7 +60,7 @@ def elect(
         shape: sum(backer.voter.weight for backer in backers) / total
         for shape, backers in shapes.items()
     }
-    filler = Filler(clues, folders, stems_there)
+    filler = Filler(clues, place)
     winner, best = None, 0.0
     for shape in sorted(shapes, key=shares.__getitem__, reverse=True)[:_MOST_SHAPES_TRIED]:
         backers, share = shapes[shape], shares[shape]
@@ -72,7 +68,7 @@ def elect(
             break
         if share * _preference(shape) <= best or not (shape.kinds or len(backers) > 1):
             continue
-        if not _fixed_text_suits(shape, backers, share, clues, folders):
+        if not _fixed_text_suits(shape, backers, share, clues, place.folders):
             continue
         if (parts := filler.parts(shape, backers)) is None:
             continue
@@ -104,7 +100,7 @@ def _fixed_text_suits(
     if len(examples) == 1 and (not is_alike or any(word.isdecimal() for word in foreign)):
         return False
     # A word that the backers took from their own text is about them, as `Acme` or `savings` is.
-    is_common = is_alike or len(examples) >= 5
+    is_common = share >= _COMMON and (is_alike or len(examples) >= 5)
     for word in foreign:
         quoting = sum(word in example.name.quoted for example in examples)
         if quoting >= (1 if is_common else 0.5) * len(examples):

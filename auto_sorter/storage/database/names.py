@@ -14,11 +14,14 @@ class NamedLesson(NamedTuple):
     pattern: str
     sender: str
     channel: str
+    previous: str  # The name in the lesson before.
 
 
 def _latest(database: Database, most: int, condition: str, *values: object) -> list[NamedLesson]:
     rows = database.rows(
-        f"""SELECT {", ".join(NamedLesson._fields)} FROM lessons
+        f"""SELECT id, folder, name, arrived_as, offered, pattern, sender, channel, coalesce(
+                (SELECT name FROM lessons WHERE id < this.id ORDER BY id DESC LIMIT 1), '')
+            FROM lessons AS this
             WHERE {condition} AND NOT retracted ORDER BY id DESC LIMIT {most}""",
         *values,
     )
