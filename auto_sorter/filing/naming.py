@@ -71,7 +71,7 @@ class Namer:
         elif not (choice := self._elect(item, clues, lessons)):
             if consent.keeps_refusing(author, lessons.decisions):
                 return None
-            stem = wording.plain_stem(clues.facts)
+            stem = wording.plain_stem(clues)
             return self._offer_of(item, stem, "named from its contents", is_earned=False)
         if not choice:
             return None

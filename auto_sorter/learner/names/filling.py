@@ -1,12 +1,12 @@
 """Filling the slots of a shape for a file: its backers vote on the source and style of each."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from auto_sorter.learner.names.clues import Clues
 from auto_sorter.learner.names.dates import write_date
-from auto_sorter.learner.names.examples import Backer, Explained, Shape
+from auto_sorter.learner.names.examples import Backer, Example, Explained, Shape
 from auto_sorter.learner.names.pattern import Slot
 from auto_sorter.learner.names.spelling import letters, spell
 
@@ -30,6 +30,7 @@ _GUESSED_WORDS = 0.2
 _LEAST_SHARE = 0.15
 _MOST_WORDS = 14
 _MOST_LOOSE_WORDS = 7
+_TIE_BREAKER = 1e-4
 _NEAR_TIE = 0.98
 
 
@@ -50,6 +51,7 @@ class Vote(NamedTuple):
     slot: Slot
     sources: tuple[str, ...]
     written: str
+    sender: str
     weight: float
 
 
@@ -60,7 +62,8 @@ def votes_on(index: int, backers: Sequence[Backer]) -> list[Vote]:
         slot, stem = slots[index], voter.example.name.stem
         is_repeated = slot.kind != "words" and voter.example.previous.startswith(stem[: slot.end])
         sources = (*slot.sources, "previous") if is_repeated else slot.sources
-        votes.append(Vote(slot, sources, stem[slot.start : slot.end], voter.weight / total))
+        written = stem[slot.start : slot.end]
+        votes.append(Vote(slot, sources, written, voter.example.sender, voter.weight / total))
     return votes
 
 
@@ -86,7 +89,8 @@ class Place(NamedTuple):
 
 
 class Filler:
-    def __init__(self, clues: Clues, place: Place) -> None:
+    def __init__(self, clues: Clues, place: Place, examples: Sequence[Example]) -> None:
+        self._examples = examples
         self._clues = clues
         self._place = place
         self._folders = place.folders
@@ -99,6 +103,7 @@ class Filler:
             votes = votes_on(index, backers)
             style = elect_style(votes)
             if kind == "date":
+                style = elect_style([*votes, *self._votes_on_dates(style["layout"])])
                 texts = self._dates(votes, style) | self._previous(shape, parts, style)
                 part = _elect(votes, texts, guess="date")
             elif kind == "words":
@@ -114,6 +119,13 @@ class Filler:
                 return None
             parts.append(part)
         return parts
+
+    def _votes_on_dates(self, layout: str) -> Iterator[Vote]:
+        """Other senders' names settle what `November 12` leaves open: the language, the zeros."""
+        for example in self._examples:
+            for slot in example.name.pattern.slots:
+                if f"layout={layout}" in slot.traits:
+                    yield Vote(slot, (), "", "", _TIE_BREAKER)
 
     def _previous(
         self, shape: Shape, before: Sequence[Part], style: Mapping[str, str]
@@ -143,6 +155,9 @@ class Filler:
         texts = {source: self._clues.phrase(source, self._folders) for source in sources}
         may_have_digits = any(re.search(r"\d", vote.written) for vote in votes)
         spellings = {letters(vote.written): vote.written for vote in reversed(votes)}
+        for vote in reversed(votes):
+            if "issuer" in vote.sources and vote.sender == self._clues.sender:
+                spellings[letters(texts.get("issuer", ""))] = vote.written
         return {
             source: spellings.get(letters(text)) or spell(text, style)
             for source, text in texts.items()
@@ -178,8 +193,8 @@ class Filler:
         slots += [".+?"] * (len(shape.kinds) - len(slots))
         pattern = re.compile(Shape(tuple(map(re.escape, shape.texts)), shape.kinds).filled(slots))
         used = [int(found[1]) for found in map(pattern.fullmatch, self._place.list_stems()) if found]
-        if not used and not any(years):
-            return None
+        if not used and not any(years) and 1 not in numbers:  # It runs on from folder to folder.
+            used = list(numbers)
         width = min(len(vote.written) for vote in votes)
         return Part(f"{max(used, default=0) + 1:0{width}}", "count", steps / (len(numbers) - 1))
 

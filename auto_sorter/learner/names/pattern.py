@@ -151,6 +151,9 @@ def _date_slots(stem: str, clues: Clues, folders: Sequence[str]) -> Iterator[Slo
             for written in readings
             if (sources := _sources_of(written, dates))
         ]
+        if len(agreeing) > 1:  # `01-02-2026` is read in the order that the best source bears out.
+            best = min((sources[0] for _, sources in agreeing), key=list(dates).index)
+            agreeing = [(written, sources) for written, sources in agreeing if best in sources]
         fitting = agreeing or [(written, []) for written in readings if written.is_unmistakable]
         if fitting:
             first = fitting[0][0]

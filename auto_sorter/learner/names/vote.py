@@ -60,7 +60,7 @@ def elect(clues: Clues, place: Place, examples: Sequence[Example]) -> Choice | N
         shape: sum(backer.voter.weight for backer in backers) / total
         for shape, backers in shapes.items()
     }
-    filler = Filler(clues, place)
+    filler = Filler(clues, place, examples)
     winner, best = None, 0.0
     for shape in sorted(shapes, key=shares.__getitem__, reverse=True)[:_MOST_SHAPES_TRIED]:
         backers, share = shapes[shape], shares[shape]
@@ -82,7 +82,7 @@ def elect(clues: Clues, place: Place, examples: Sequence[Example]) -> Choice | N
 
 def _preference(shape: Shape) -> float:
     """In a near tie, words are fixed, which keeps the owner's spelling, and numbers are not."""
-    return 0.9 ** shape.kinds.count("words") * 1.02 ** shape.kinds.count("number")
+    return math.prod(0.9 if kind == "words" else 1.02 for kind in shape.kinds)
 
 
 def _fixed_text_suits(
