@@ -20,7 +20,7 @@ _STOP_SECONDS = 120
 
 class Control:
     def __init__(self, home: str) -> None:
-        self._home = home = os.fspath(home)
+        self._home = home
         running = os.path.join(home, "running")
         try:
             for folder in (home, running):

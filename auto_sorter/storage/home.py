@@ -34,9 +34,6 @@ class Home:
         self.scrub_due = self.file("scrub")  # Exists while erased text may be left in other files.
         self.lock = Lock(self.file("lock"))
 
-    def __fspath__(self) -> str:
-        return self.path
-
     def file(self, name: str) -> str:
         return os.path.join(self.path, name)
 

@@ -88,3 +88,17 @@ def test_the_users_own_rule_is_pointed_out_and_a_letter_is_refused(world):
     assert forget(sorter, "Acme").is_in_own_rules and len(world.rules()) == 1
     with pytest.raises(SorterError, match="whole word"):
         forget(sorter, "a")
+
+
+@pytest.mark.parametrize("what", ["zebra", "Documents/Zoo"])
+def test_the_command_reaches_the_archive_and_other_processes(world, what):
+    other = world.sorter()
+    for number in range(4):
+        other.teach(world.drop(f"zebra {number}.txt", f"A zebra has {number}"), "Documents/Zoo")
+    other.history.prune(0)
+    assert "Documents/Zoo" in world.options(other, "zebra.txt")
+    assert world.json("rules", "forget", what)["files"] == 4
+    options = other.propose(world.drop("zebra.bin")).options
+    assert "zebra" not in str([option.reasons for option in options])
+    world.close()
+    assert what.lower().encode() not in stored(world) and len(contents(world.documents)) == 4

@@ -140,3 +140,11 @@ def test_a_long_rebuild_shows_its_progress(world):
     heard = []
     world.options(world.sorter(progress=lambda *report: heard.append(report)), "a.bin")
     assert len(heard) == 3 and heard[-1][1] == heard[-1][2]
+
+
+@pytest.mark.parametrize("name", ["history.jsonl", "rules.json"])
+def test_a_newer_format_is_refused_and_left_untouched(used, name):
+    file = used.home / name
+    file.write_bytes(data := file.read_bytes().replace(b'"version":', b'"version": 9, "was":', 1))
+    assert "newer Auto-Sorter" in used.run("teach", used.drop("b.txt"), "Documents", status=1)
+    assert file.read_bytes() == data and used.waiting() == ["b.txt"]
