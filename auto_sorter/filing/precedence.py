@@ -22,8 +22,8 @@ class Match(NamedTuple):
     rule: Rule
     place: str
     name: str
-    steps: Sequence[Step] = ()
-    remark: str = ""  # A further reason to show, such as where the date came from.
+    steps: Sequence[Step]
+    reasons: list[str]
 
 
 def granted(matches: Sequence[Match]) -> list[Option]:
@@ -108,10 +108,9 @@ def _by_folder(matches: Sequence[Match]) -> list[Option]:
 
 
 def _option(match: Match, probability: float = 0.0) -> Option:
-    rule, place, name, steps, remark = match
-    reasons = [rule.reason, remark] if remark else [rule.reason]
+    rule, place, name, steps, reasons = match
     return Option(
-        place, probability, reasons, name, [rule], is_trash=rule.is_trash, steps=list(steps)
+        place, probability, list(reasons), name, [rule], is_trash=rule.is_trash, steps=list(steps)
     )
 
 

@@ -98,13 +98,17 @@ class RuleMatcher:
         if self._document.leftover_rules and leftovers.is_leftover(file.item):
             naming = [rule for rule in rules if rule.mode == "never" or leftovers.names(rule, file)]
             rules = naming if any(rule.mode != "never" for rule in naming) else rules
+        doubts: list[tuple[Rule, str]] = []
         for rule in rules:
             file.captures.clear()
             try:
-                if rule.condition.holds(file):
-                    self._add(outcome, rule, file)
+                if rule.condition.holds(file) and (doubt := self._add(outcome, rule, file)):
+                    doubts.append((rule, doubt))
             except Undecided as reason:
                 unchecked.append((rule, reason))
+        for rule, doubt in doubts:
+            if not _is_outranked(rule, outcome.matches):
+                outcome.doubt = doubt
         if unchecked:
             self._heed_unchecked(outcome, unchecked)
         if outcome.never or outcome.perhaps_never:
@@ -116,8 +120,8 @@ class RuleMatcher:
     def _heed_unchecked(
         self, outcome: RuleOutcome, unchecked: list[tuple[Rule, Undecided]]
     ) -> None:
-        matched = [match.rule for match in outcome.matches]
-        would_trash = any(rule.is_trash for rule in matched)
+        matches = outcome.matches
+        would_trash = any(match.rule.is_trash for match in matches)
         for rule, reason in unchecked:
             # One rule on contents must not make a question of every photo.
             is_routine = isinstance(reason, Textless) and not would_trash
@@ -125,30 +129,32 @@ class RuleMatcher:
                 outcome.notes.append(f"could not check {rule.text}: {reason}")
             if rule.mode == "never":
                 outcome.perhaps_never += (fold(self._top(rule)),)
-            elif rule.mode == "always" and not is_routine and not _is_outranked(rule, matched):
+            elif rule.mode == "always" and not is_routine and not _is_outranked(rule, matches):
                 outcome.doubt = _UNCHECKED
 
-    def _add(self, outcome: RuleOutcome, rule: Rule, file: FileView) -> None:
-        match = self._match(rule, file)
+    def _add(self, outcome: RuleOutcome, rule: Rule, file: FileView) -> str:
+        """Add a rule that holds; tell why it may not act unasked, if there is a reason."""
+        match, doubt = self._match(rule, file), ""
         twin = file.with_other_date() if rule.is_dated else None
         other = self._match(rule, twin) if twin else match
         if rule.mode == "never":
             outcome.never += (fold(match.place), fold(other.place))
-            return
+            return ""
         if file.item.is_folder and is_within(match.place, file.item.path):
-            return
+            return ""
         outcome.matches.append(match)
-        if twin and other[:4] != match[:4]:
+        if twin and other != match:
             outcome.notes.append(f"its date is {file.date} or {twin.date}")
             if other.place != match.place:
                 outcome.matches.append(other)
             if not rule.is_hint:
-                outcome.doubt = "its day and month cannot be told apart"
+                doubt = "its day and month cannot be told apart"
         if rule.runs_program and not self._is_allowed(rule):
             outcome.notes.append(
                 f"the rule for {rule.text} runs no program until `auto-sorter rules allow`"
             )
-            outcome.doubt = "a rule waits for `auto-sorter rules allow`"
+            doubt = "a rule waits for `auto-sorter rules allow`"
+        return doubt
 
     def _match(self, rule: Rule, file: FileView) -> Match:
         if rule.destination is None:
@@ -158,10 +164,10 @@ class RuleMatcher:
         else:
             place = self._canonical(rule.destination.render(file, self._root))
         name = rule.rename.render(file) if rule.rename else file.item.name
-        remark = ""
+        reasons = [rule.reason(file)]
         if rule.is_dated and file.date_fact.where == FILE_TIME:
-            remark = f"dated by {FILE_TIME}"
-        return Match(rule, place, name, self._steps(rule, file) if rule.steps else (), remark)
+            reasons.append(f"dated by {FILE_TIME}")
+        return Match(rule, place, name, self._steps(rule, file) if rule.steps else (), reasons)
 
     def _steps(self, rule: Rule, file: FileView) -> list[Step]:
         steps = []
@@ -194,8 +200,10 @@ def _heed_never(outcome: RuleOutcome) -> None:
     outcome.matches = allowed
 
 
-def _is_outranked(rule: Rule, matched: list[Rule]) -> bool:
-    return any(other.mode == "always" and other.priority > rule.priority for other in matched)
+def _is_outranked(rule: Rule, matches: list[Match]) -> bool:
+    """Whether an `always` rule settles the file, whatever this one says."""
+    priorities = (match.rule.priority for match in matches if match.rule.mode == "always")
+    return any(rule.mode != "always" or priority > rule.priority for priority in priorities)
 
 
 def _without_costly_suggestions(file: FileView, rules: list[Rule]) -> list[Rule]:

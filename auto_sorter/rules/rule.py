@@ -53,12 +53,14 @@ class Rule:
     def text(self) -> str:
         return str(self.condition)
 
-    @functools.cached_property
-    def reason(self) -> str:
-        """How an option says that it comes from this rule."""
-        if self.source == "starter":
-            return f"starter rule: {self.condition.type} {self.condition.pattern}"
-        return f"{'always' if self.mode == 'always' else 'your rule'}: {self.text}"
+    def reason(self, file: FileView) -> str:
+        """How an option says that it comes from this rule. Of a starter's words, one is enough."""
+        if self.source != "starter":
+            return f"{'always' if self.mode == 'always' else 'your rule'}: {self.text}"
+        test = self.condition.test
+        found = test.found(file) if test.found else ""
+        word = next((needle for needle in test.needles if needle in file.name), "")
+        return f"starter rule: {self.condition.type} {found or word or self.condition.pattern}"
 
     @property
     def action_text(self) -> str:

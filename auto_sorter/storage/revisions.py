@@ -1,9 +1,11 @@
 """Earlier versions of rules.json. A save is compared with the one that its editor opened."""
 
 import contextlib
+import itertools
 import json
 import os
 import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from auto_sorter.errors import SorterError
@@ -83,7 +85,11 @@ class Revisions:
 
     def note_change(self, number: int, before: Document, after: Document) -> None:
         """Record what revision `number` changed, apart from learned lines."""
-        old, new = _written_rules(before), _written_rules(after)
+        # Most rules stay as and where they are, and need no key worked out.
+        pairs = itertools.zip_longest(before.raw_rules, after.raw_rules)
+        differing = [pair for pair in pairs if pair[0] != pair[1]]
+        old = _written_rules(raw for raw, _ in differing if raw)
+        new = _written_rules(raw for _, raw in differing if raw)
         change: dict[str, Any] = {"revision": number, "writer": before.writer}
         change["rules"] = {key: old.get(key) for key in old | new if old.get(key) != new.get(key)}
         if before.raw_settings != after.raw_settings:
@@ -98,7 +104,7 @@ class Revisions:
 
     def rebuild(self, number: int, latest: Document) -> Document | None:
         """A revision that is no longer kept whole, without its learned lines."""
-        rules: dict[str, Raw | None] = dict(_written_rules(latest))
+        rules: dict[str, Raw | None] = dict(_written_rules(latest.raw_rules))
         settings, reached, writer = latest.raw_settings, latest.revision, latest.writer
         # Whatever is damaged or missing means that the way back is lost.
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
@@ -116,5 +122,5 @@ class Revisions:
         )
 
 
-def _written_rules(version: Document) -> dict[str, Raw]:
-    return {rule_key(raw): raw for raw in version.raw_rules if source_of(raw) != "learned"}
+def _written_rules(raw_rules: Iterable[Raw]) -> dict[str, Raw]:
+    return {rule_key(raw): raw for raw in raw_rules if source_of(raw) != "learned"}

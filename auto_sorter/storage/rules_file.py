@@ -35,9 +35,7 @@ class _Overtaken(Exception):
 
 
 class RulesFile:
-    def __init__(
-        self, home: Home, memory: Memory, warn: Callable[[str], None] = lambda message: None
-    ) -> None:
+    def __init__(self, home: Home, memory: Memory, warn: Callable[[str], None]) -> None:
         self._home = home
         self._memory = memory
         self._warn = warn

@@ -36,7 +36,7 @@ def targets(world, path):
     ],
 )
 def test_facts_as_conditions(world, kind, hit, miss):
-    world.configure(rule(kind, hit, "Hit"), rule(kind, miss, "Miss"))
+    world.configure(rule(kind, hit, "Hit"), rule(kind, miss, "Miss"), rename=False)
     assert targets(world, pdf(world, INVOICE)) == ["Hit/document (3).pdf"]
 
 

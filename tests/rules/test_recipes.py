@@ -35,7 +35,7 @@ def recipe(title):
 
 def file_it(world, rules, path):
     """Where the file is after its proposal was taken, or None if there was none."""
-    world.configure(*rules)
+    world.configure(*rules, rename=False)
     sorter = world.sorter()
     proposal = sorter.propose(path)
     return sorter.apply(proposal) if proposal.options else None

@@ -78,6 +78,7 @@ def test_metadata_conditions_and_placeholders(world):
     world.configure(
         rule("camera", "eos", "Photos/{year}/{month}", rename="{date} {name}"),
         rule("sender", "@bank.example", "Mail/{sender}"),
+        rename=False,
     )
     sorter = world.sorter()
     samples.photo(world.inbox / "a.jpg")

@@ -140,6 +140,11 @@ def test_a_program_runs_only_for_the_exact_rule_that_was_allowed_in_this_home(wo
         assert steps_of(sorter, file) == (False, ["tag"])
 
 
+def test_a_rule_that_waits_for_approval_does_not_hold_back_one_that_outranks_it(world):
+    world.configure(rule("keyword", "a", "A", then=[{"run": ["lp"]}]), always("name", "*", "B"))
+    assert steps_of(world.sorter(), world.drop("a.txt")) == (True, [])
+
+
 def test_leave_to_run_after_a_question_is_no_leave_to_run_unasked(world):
     printing = rule("keyword", "a", "A", then=[{"run": ["lp"]}])
     world.configure(printing)

@@ -129,6 +129,8 @@ def forget(what: str, kind: Literal["folder", "word"] | None, yes: bool) -> None
     with output.progress("Forgetting"):
         history.forget(plan)
     lines = [f"Forgot {subject}, {amount}."]
+    if not plan.files and not plan.moves:
+        lines = [f"No learned file and no move had {subject}."]
     if os.path.isdir(plan.folder):
         lines.append('To keep `learn` from reading it again, add it to the setting "exclude".')
     if plan.is_in_own_rules:
@@ -147,7 +149,10 @@ def forget(what: str, kind: Literal["folder", "word"] | None, yes: bool) -> None
 @click.option("--keep-always", is_flag=True, help="Let its always rules act without asking.")
 @click.option("--starter", is_flag=True, help="Replace the starter rules with this release's.")
 def import_(file: str | None, keep_always: bool, starter: bool) -> None:
-    """Add rules from a rules.json, organize's YAML or a sorter_knowledge.json."""
+    """Add rules from another file.
+
+    FILE is a rules.json, organize's YAML or a sorter_knowledge.json.
+    """
     if bool(file) == starter:
         raise click.UsageError("Give either a FILE or --starter.")
     rules = open_sorter().rules

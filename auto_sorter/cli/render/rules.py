@@ -16,7 +16,7 @@ def show_rules(rows: Sequence[Row], names: Sequence[NamePattern]) -> None:
     for row in sorted(rows, key=lambda row: row["source"] == "user"):
         by_title.setdefault(_title(row), []).append(row)
     for title, some in by_title.items():
-        _show_table(title, ("When", "Folder", ">Sure", ">Record"), list(map(_cells, some)))
+        _show_table(title, ("When", "Then", ">Sure", ">Record"), list(map(_cells, some)))
         if title == "Learned":
             cells = [(name.folder, name.pattern, f"{name.files:,}") for name in names]
             _show_table("Learned names", ("Folder", "Named like", ">Files"), cells)
