@@ -8,7 +8,7 @@ from typing import NamedTuple
 from auto_sorter.errors import SorterError
 from auto_sorter.files import projects, ready
 from auto_sorter.files.item import Item
-from auto_sorter.files.paths import is_within, shorten
+from auto_sorter.files.paths import disk_spelling, is_within, real_path, shorten
 from auto_sorter.rules.document import Document
 from auto_sorter.rules.quantities import DAY_SECONDS
 from auto_sorter.rules.settings import Watched, user_home
@@ -35,7 +35,7 @@ class Inboxes:
 
     def waiting_at(self, path: str) -> Waiting:
         """What a person means by naming this path: a file, or a folder to tidy."""
-        real = os.path.realpath(path)
+        real = real_path(path)
         for watched in self._document.settings.watch:
             if watched.path == real:
                 return self.waiting(watched)
@@ -136,7 +136,9 @@ class Inboxes:
 def item_at(path: str | os.PathLike[str]) -> Item:
     """With its companions. Links on the way to it are resolved, so that one file has one path."""
     folder, name = os.path.split(os.path.abspath(path))
-    return ready.with_companions(Item.at(os.path.join(os.path.realpath(folder), name)))
+    return ready.with_companions(
+        Item.at(disk_spelling(os.path.join(os.path.realpath(folder), name)))
+    )
 
 
 def _is_whole(folder: str) -> bool:

@@ -109,22 +109,26 @@ class Journal:
         results: list[events.Event] = []
         touched: set[str] = set()
         in_use: set[str] = set()
+        undone: list[int] = []
         for plan, cause, lesson in outcomes:
             main = plan.main
             # The main step comes last: while it has no result, recovery looks at its item again.
-            for step in reversed(plan.steps):
+            for step in plan.steps[::-1]:
                 if not step.is_done:
                     _clear_up(step)
                     results.append(events.Failed(step.id))
                     continue
                 results.append(done := _result(step))
+                left = step.item.path.rpartition(os.sep)[0]
                 folder = step.target.rpartition(os.sep)[0]
-                touched.update((step.item.path.rpartition(os.sep)[0], folder))
+                touched.update((left, folder))
+                if step.undoes:
+                    undone.append(step.undoes)
                 if step is main and step.undoes:
                     consequences.append(
                         events.Mark("undone", step.target, done.stamp, done.born_ns)
                     )
-                elif step is main and step.kind != "trash" and _changes_folder(step):
+                elif step is main and step.kind != "trash" and folder != left:
                     in_use.add(folder)
                     done.used = "" if cause == "answer" else folder
                     done.trusted = cause == "trust"
@@ -134,7 +138,6 @@ class Journal:
             if lesson and main.is_done:
                 consequences += [events.Retract(lesson.replaces)] if lesson.replaces else []
                 consequences.append(lesson)
-        undone = [s.undoes for plan, *_ in outcomes for s in plan.steps if s.undoes and s.is_done]
         for folder in touched - {""}:
             system.sync_folder(folder)
         places = new_places(self._store, sorted(in_use))
@@ -156,10 +159,6 @@ def _roles(plan: Plan) -> Iterator[tuple[PlannedStep, Role]]:
         yield step, "companion"
     for step in plan.further:
         yield step, "further"
-
-
-def _changes_folder(step: PlannedStep) -> bool:
-    return step.item.path.rpartition(os.sep)[0] != step.target.rpartition(os.sep)[0]
 
 
 def _has_begun(plan: Plan) -> bool:

@@ -1,22 +1,22 @@
 """What is kept of a file when the user says where it belongs."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from auto_sorter.files.item import Item
-from auto_sorter.filing.naming import Namer
-from auto_sorter.filing.reading import FileReader
 from auto_sorter.rules.file_view import FileView
 from auto_sorter.storage import events
-from auto_sorter.storage.store import Store
+
+if TYPE_CHECKING:
+    from auto_sorter.filing.parts import Parts
 
 
 class Lessons:
     """`name` is what the file is called in the folder, and `arrived_as` what it came as."""
 
-    def __init__(self, store: Store, reader: FileReader, namer: Namer) -> None:
-        self._store = store
-        self._reader = reader
-        self._namer = namer
+    def __init__(self, parts: "Parts") -> None:
+        self._parts = parts
+        self._store = parts.store
+        self._reader = parts.reader
 
     def example(
         self, item: Item, folder: str, name: str = "", arrived_as: str = "", filed: float = 0.0
@@ -46,7 +46,7 @@ class Lessons:
         name, arrived_as = name or item.name, arrived_as or item.name
         arrived = arrived or FileView(item, self._reader, self._store.clock()).arrived
         features = self._reader.features(item, arrived, arrived_as)
-        pattern, sender = self._namer.explain(item, folder, name) if folder else ("", "")
+        pattern, sender = self._parts.namer.explain(item, folder, name) if folder else ("", "")
         return {
             "path": item.path,
             "stamp": item.stamp,

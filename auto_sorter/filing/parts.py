@@ -4,6 +4,7 @@ import contextlib
 import functools
 import os
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from auto_sorter.errors import SorterError, plain_errors
 from auto_sorter.files.item import Item
@@ -12,8 +13,6 @@ from auto_sorter.filing.feedback import Feedback
 from auto_sorter.filing.folders import Folders, new_places
 from auto_sorter.filing.inbox import Inboxes
 from auto_sorter.filing.lessons import Lessons
-from auto_sorter.filing.naming import NameOffer, Namer
-from auto_sorter.filing.new_folders import NewFolders
 from auto_sorter.filing.proposal import Proposal
 from auto_sorter.filing.proposing import Proposer
 from auto_sorter.filing.reading import FileReader
@@ -23,15 +22,20 @@ from auto_sorter.rules.file_view import FileView, Undecided
 from auto_sorter.rules.templates import fill_in
 from auto_sorter.storage.store import Store
 
+if TYPE_CHECKING:
+    from auto_sorter.filing.naming import NameOffer, Namer
+    from auto_sorter.filing.new_folders import NewFolders
+
 
 class Parts:
+    """Names and new folders are imported on first use: a run by rules alone needs neither."""
+
     def __init__(self, store: Store, progress: Callable[[str, int, int], None]) -> None:
         self.store = store
         self.progress = progress
         self.folders = Folders(store)
         self.reader = FileReader(store, self.folders)
-        self.namer = Namer(store, self.reader)
-        self.lessons = Lessons(store, self.reader, self.namer)
+        self.lessons = Lessons(self)
         self.runner = Runner(store, progress)
         self.feedback = Feedback(self)
         self.undo = Undo(store, self.folders, self.lessons, self.runner)
@@ -41,7 +45,15 @@ class Parts:
         self._is_writing = False
 
     @functools.cached_property
-    def new_folders(self) -> NewFolders:
+    def namer(self) -> "Namer":
+        from auto_sorter.filing.naming import Namer
+
+        return Namer(self.store, self.reader)
+
+    @functools.cached_property
+    def new_folders(self) -> "NewFolders":
+        from auto_sorter.filing.new_folders import NewFolders
+
         return NewFolders(self)
 
     def inboxes(self) -> Inboxes:
@@ -62,7 +74,8 @@ class Parts:
     def rest(self) -> None:
         """Free what only work needs. The next call takes it up again."""
         self._latest = None
-        vars(self).pop("new_folders", None)
+        for name in ("namer", "new_folders"):
+            vars(self).pop(name, None)
         self.reader.rest()
         self.folders.rest()
         self.store.rest()
@@ -98,7 +111,7 @@ class Parts:
             self._latest = state, next(self.proposer().propose([item], thorough=True))
         return self._latest[1]
 
-    def name_offer(self, item: Item, folder: str) -> NameOffer | None:
+    def name_offer(self, item: Item, folder: str) -> "NameOffer | None":
         if not self.store.settings.rename or item.keeps_name:
             return None
         return self.namer.offer(item, folder)

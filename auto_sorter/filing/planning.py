@@ -2,6 +2,7 @@
 
 import functools
 import os
+from collections import Counter
 from collections.abc import Sequence
 
 from auto_sorter.errors import SorterError, plain_errors
@@ -11,12 +12,15 @@ from auto_sorter.files.paths import ancestors, is_within, shorten
 from auto_sorter.filing.filing import Filing, Plan
 from auto_sorter.filing.steps.kinds import kind_named
 from auto_sorter.filing.steps.step import PlannedStep
+from auto_sorter.senses.names import fold
 from auto_sorter.storage.store import Store
+
+_MANY_FILES = 50
 
 
 def plan(store: Store, filings: Sequence[Filing]) -> None:
     """Give each filing its plan or its error. Nothing changes on disk."""
-    planner = _Planner(store)
+    planner = _Planner(store, filings)
     with plain_errors():
         for filing in filings:
             try:
@@ -32,11 +36,17 @@ def describe(step: PlannedStep, root: str) -> str:
 
 
 class _Planner:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, filings: Sequence[Filing]) -> None:
         self._home = store.home.path
         self._mounts = store.database.places("drive")
         self._promised: set[str] = set()
         self._missing = functools.cache(self._count_missing)
+        counts = Counter([filing.folder for filing in filings])
+        self._listings = {
+            folder: _folded_names(folder)
+            for folder, count in counts.items()
+            if count >= _MANY_FILES
+        }
 
     def plan(self, filing: Filing) -> Plan:
         item = filing.item
@@ -45,24 +55,36 @@ class _Planner:
                 raise SorterError("a folder cannot go inside itself. Choose another folder.")
             if member.is_folder and is_within(self._home, member.path):
                 raise SorterError("it holds the sorter's own home. Move it by hand.")
-        self._missing(filing.folder)
+        missing = self._missing(filing.folder)
         if filing.plan_undo:
             undo = filing.plan_undo(self._promised)
             self._promise(undo.steps)
             return undo
         if filing.is_trash:
             moves = self._steps("trash", item, filing.folder)
+        elif not item.companions and (step := self._plain_move(filing, missing)):
+            moves = [step]
         else:
             moves = self._steps("move", item, os.path.join(filing.folder, filing.name))
-        if not filing.then:
-            return Plan(moves[0], moves[1:])
-        placed = item if filing.is_trash else _after(item, moves)
-        further = [
-            planned
-            for step in filing.then
-            for planned in self._steps(step.kind, placed, step.argument)
-        ]
-        return Plan(moves[0], moves[1:], further)
+        plan = Plan(moves[0], moves[1:])
+        if filing.then:
+            placed = item if filing.is_trash else _after(item, moves)
+            plan.further = [
+                planned
+                for kind, wanted in filing.then
+                if (argument := kind_named(kind).argument_for(item, wanted)) is not None
+                for planned in self._steps(kind, placed, argument)
+            ]
+        return plan
+
+    def _plain_move(self, filing: Filing, missing: int) -> PlannedStep | None:
+        """Where many files go to one folder, one listing shows which of their names are free."""
+        taken = self._listings.get(filing.folder)
+        target = filing.folder + os.sep + filing.name
+        if taken is None or target in self._promised or fold(filing.name) in taken:
+            return None
+        self._promised.add(target)
+        return PlannedStep("move", filing.item, target, made=missing)
 
     def _steps(self, kind: str, item: Item, argument: str) -> list[PlannedStep]:
         steps = kind_named(kind).plan(item, argument, self._promised)
@@ -101,3 +123,12 @@ def _after(item: Item, moves: Sequence[PlannedStep]) -> Item:
         if main.path == item.path
         else main._replace(companions=tuple(companions), keeps_name=item.keeps_name)
     )
+
+
+def _folded_names(folder: str) -> set[str] | None:
+    try:
+        return set(map(fold, os.listdir(folder)))
+    except FileNotFoundError:
+        return set()
+    except OSError:
+        return None

@@ -10,6 +10,7 @@ from auto_sorter.errors import SorterError
 from auto_sorter.files import drives
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
+from auto_sorter.files.ready import with_companions
 from auto_sorter.files.trash import trash_folder
 from auto_sorter.filing.filing import Filing, OnEach, Plan
 from auto_sorter.filing.folders import Folders
@@ -145,7 +146,10 @@ class Undo:
         back += (PlannedStep("move", found, r.source, undoes=r.id) for r, found in companions)
         is_taken = any(step.target in promised or os.path.lexists(step.target) for step in back)
         if is_taken and move.source != item.path:
-            whole = item._replace(companions=tuple(found for _, found in companions))
+            whole = item._replace(
+                companions=tuple(found for _, found in companions),
+                keeps_name=bool(companions) and with_companions(item).keeps_name,
+            )
             free = kind_named("move").plan(whole, move.source, promised)
             for step, numbered in zip(back, free, strict=True):
                 step.target = numbered.target

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 from auto_sorter.errors import SorterError, plain_errors
 from auto_sorter.files.item import Item
-from auto_sorter.files.paths import printable, shorten
+from auto_sorter.files.paths import printable, real_path, shorten
 from auto_sorter.filing.feedback import Reply
 from auto_sorter.filing.filing import Filing
 from auto_sorter.filing.inbox import item_at
@@ -152,7 +152,7 @@ class Sorter:
         parts = self._parts
         with plain_errors():
             parts.refresh()
-            roots = [os.path.realpath(folder) for folder in folders]
+            roots = [real_path(os.fspath(folder)) for folder in folders]
             for root in () if folders else parts.store.settings.learn_from:
                 if os.path.isdir(root):
                     roots.append(root)
