@@ -39,7 +39,7 @@ _VALUE = re.compile(
     r"([^\r\n<]{1,100})"
 )
 _PLACEHOLDER = re.compile(
-    rf"[<\[{{($%@:&\\]|[*x•._-]+$|.*(?:{_PASSWORD}$|example|your|env\b|\w\(|\w\[)"
+    rf"[<\[{{(:&\\]|[$%@](?:[{{(]|\D*$)|[*x•._-]+$|.*(?:{_PASSWORD}$|example|your|env\b|\w\(|\w\[)"
     r"|(?:str|string|text|none|null|nil|true|false|yes|no|n/a|required|optional|secret|tbd)$"
 )
 _SENTENCE_START = re.compile(
@@ -49,6 +49,7 @@ _FORM_WORDS = re.compile(r"forgot|remember me|sign in|vergessen|oublié|olvidado
 _CODES_HEADING = re.compile(_CODES)
 _CODE_SIGNS = ("code", "código", "codici", "key", "phrase", "schlüssel")
 _CODE = re.compile(r"(?<![\w/.-])(?:\d{3,5} \d{3,5}|[a-z0-9]{4,}(?:-[a-z0-9]{4,})*)(?![\w/-]|\.\w)")
+_BARE_CODE = re.compile(r"\w{4,6}(?:[- ]\w{4,6})+|[a-z0-9]{8,12}")
 _LIST_NUMBER = re.compile(r"(?m)^\W*\d\d?[.)]? +(?=\w{4})")
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -162,12 +163,12 @@ def _has_codes(text: str) -> bool:
             return True
     if len(text) > 600:
         return False
-    lines = _LIST_NUMBER.sub("", text).split("\n")
-    codes = [
-        line.strip() for line in lines if re.fullmatch(r"\w{4,6}(?:[- ]\w{4,6})+", line.strip())
-    ]
+    lines = [line.strip() for line in _LIST_NUMBER.sub("", text).split("\n")]
+    codes = [line for line in lines if _BARE_CODE.fullmatch(line)]
+    # Random codes start differently, unlike years or the numbers of invoices.
+    is_random = len({code[:3] for code in codes}) >= max(_FEWEST_CODES, len(codes) - 1)
     is_uniform = len(set(map(len, codes))) == 1 and len(_codes("\n".join(codes))) >= len(codes) / 2
-    return len(set(codes)) >= max(_FEWEST_CODES, len(lines) - 4) and is_uniform
+    return is_random and is_uniform and len(codes) >= len(lines) - 4
 
 
 def _codes(text: str) -> list[str]:

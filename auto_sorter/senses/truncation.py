@@ -55,15 +55,15 @@ def _lacks_jpeg_end(file: IO[bytes]) -> bool:
 
 
 def _lacks_mp4_end(file: IO[bytes], size: int) -> bool:
-    position, has_index = 0, False
+    """It needs an index and data, in either order, and its last box must fit."""
+    position, kinds = 0, set()
     for _ in range(_MOST_PARTS):
         box = _at(file, position, 16)
         kind, length = box[4:8], int.from_bytes(box[:4])
-        if len(box) < 8 or not kind.isalnum():  # The end, or a trailer of the camera's own.
-            return position > size or not has_index
-        has_index |= kind in (b"moov", b"meta", b"jp2c", b"jxlc")
+        if position > size or not kind.isalnum():  # The end, or a trailer of the camera's own.
+            has_both = kinds & {b"moov", b"meta"} and b"mdat" in kinds
+            return position > size or not has_both
+        kinds.add(kind)
         length = int.from_bytes(box[8:]) if length == 1 else length or size - position
         position += max(length, 8)
-        if position > size:
-            return True
     return False

@@ -9,12 +9,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import samples
+from support.documents import PAPERS
 
 from auto_sorter.senses import origin
+from auto_sorter.senses.facts import DOCTYPES
+from auto_sorter.senses.formats import Reading
+from auto_sorter.senses.worker.extract import content_fields
 from auto_sorter.senses.dates import date_in_name, year_month_in_name
 from auto_sorter.senses.optional.meaning import describe
 from auto_sorter.senses.optional.ocr import wants_ocr
-from auto_sorter.senses.readers import OPENING_CHARACTERS, Readers
+from auto_sorter.senses.readers import OPENING_CHARACTERS
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 any_text = st.text(st.characters(codec=None), max_size=6)
@@ -47,7 +51,7 @@ def test_the_two_readings_of_a_name_agree(name):
     st.sampled_from(["", "report ", "v2_", "IMG_"]),
 )
 def test_a_date_is_never_misread(day, layout, prefix):
-    ambiguous = layout.endswith(("%m.%Y", "%d-%Y")) and day.month != day.day <= 12
+    ambiguous = layout.endswith("%d-%Y") and day.month != day.day <= 12
     assert date_in_name(f"{prefix}{day:{layout}}.pdf") == (None if ambiguous else day)
 
 
@@ -65,10 +69,16 @@ def test_marks_give_only_text(start, rest):
         assert all(isinstance(address, str) for address in parse(start + rest))
 
 
-@pytest.fixture(scope="module")
-def readers():
-    with Readers() as readers:
-        yield readers
+PIECES = sorted({word for paper in PAPERS.values() for word in re.split(r"(\s)", paper.text)})
+
+
+@seeded
+@given(st.lists(st.sampled_from(PIECES) | st.sampled_from(" \n\t") | any_text, max_size=90))
+def test_any_text_gives_valid_facts(pieces):
+    facts = content_fields(Reading("".join(pieces), {}), OPENING_CHARACTERS)["facts"]
+    assert all(fact.value.isprintable() and fact.value.strip() for fact in facts if fact)
+    assert not facts.date or date.fromisoformat(facts.date.value).year >= 1970
+    assert not facts.doctype or facts.doctype.value in DOCTYPES
 
 
 @pytest.fixture(scope="module")
@@ -80,13 +90,16 @@ def originals(tmp_path_factory):
     samples.eml(folder / "a.eml", "Bänk <a@b.example>", "Grüße", "Hello")
     samples.photo(folder / "a.jpg")
     samples.mp3(folder / "a.mp3", "Trio", "Live", "One")
+    samples.video(folder / "a.mp4", 1_655_429_400, "2022-06-16T20:30:00-0500")
+    samples.msg(folder / "a.msg", "Bank", "Grüße", "Hello", 1_655_429_400)
+    (folder / "a.rtf").write_text(r"{\rtf1\ansi K\'fcndigung \u8364? {\b x}\par}")
     return folder
 
 
-@pytest.mark.parametrize("ending", ["pdf", "docx", "eml", "html", "jpg", "mp3"])
+@pytest.mark.parametrize("ending", ["pdf", "docx", "eml", "html", "jpg", "mp3", "mp4", "msg", "rtf"])
 @seeded
 @given(changes=edits, inside=st.booleans(), named=st.booleans())
-def test_damaged_files_give_storable_content(readers, originals, ending, changes, inside, named):
+def test_damaged_files_give_storable_content(shared_readers, originals, ending, changes, inside, named):
     original = originals / f"a.{ending}"
     path = originals / (f"damaged.{ending}" if named else "damaged")
     if inside and ending == "docx":
@@ -95,7 +108,7 @@ def test_damaged_files_give_storable_content(readers, originals, ending, changes
         samples.archive(path, members)
     else:
         path.write_bytes(damaged(original.read_bytes(), changes))
-    content = readers.read(str(path))
+    content = shared_readers.read(str(path))
     assert not content.problem.startswith(("crashed", "took"))
     assert len(content.text) <= OPENING_CHARACTERS
     assert all(value.isprintable() for value in content.metadata.values())

@@ -18,17 +18,10 @@ from support.world import eventually
 
 from auto_sorter.senses import readers as limits
 from auto_sorter.senses.formats.package import UNPACKED_LIMIT_BYTES
-from auto_sorter.senses.readers import Readers
 from auto_sorter.senses.worker import process as worker
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 MIB = 2**20
-
-
-@pytest.fixture
-def readers():
-    with Readers() as readers:
-        yield readers
 
 
 @pytest.fixture
@@ -93,11 +86,18 @@ def test_a_pixel_bomb_is_not_decoded(readers, tmp_path, side, monkeypatch):
 
 
 @on_linux
-def test_memory_is_capped(readers, tmp_path, note):
+def test_memory_is_capped(readers, started, note):
+    import resource
+
+    readers.read(note)
+    assert resource.prlimit(started[0].pid, resource.RLIMIT_DATA) == (2**30, 2**30)
+
+
+def test_a_header_that_claims_gigabytes_costs_one_file(readers, tmp_path, note):
     header = tarfile.TarInfo("x")
     header.type, header.size = tarfile.GNUTYPE_LONGNAME, 2**31  # A name of 2 GiB.
     (tmp_path / "a.tar").write_bytes(header.tobuf() + bytes(1024))
-    assert readers.read(str(tmp_path / "a.tar")).problem == "needs too much memory"
+    assert readers.read(str(tmp_path / "a.tar")).text == ""
     assert readers.read(note).text == "still here"
 
 

@@ -1,8 +1,8 @@
 import io
 import os
-import subprocess
 import sys
 import tarfile
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -11,24 +11,6 @@ from support import samples
 
 from auto_sorter.senses import readers as limits
 from auto_sorter.senses.content import Content
-from auto_sorter.senses.readers import Readers
-
-
-@pytest.fixture(scope="module")
-def readers():
-    with Readers() as readers:
-        yield readers
-
-
-@pytest.fixture
-def read(readers):
-    return lambda path, **options: readers.read(str(path), **options)
-
-
-@pytest.fixture
-def no_worker(monkeypatch):
-    monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: pytest.fail("a worker started"))
-    return Readers()
 
 
 def test_pdf(read, tmp_path):
@@ -56,9 +38,14 @@ def test_only_a_deep_reading_reaches_the_last_page(read, tmp_path):
 
 def test_docx(read, tmp_path):
     path = samples.docx(tmp_path / "a.docx", "R&D\n日本語", "Plan", "Acme", "2023-05-01T08:00:00Z")
-    assert read(path) == Content(
-        "R&D\n日本語", {"title": "Plan", "author": "Acme", "date": "2023-05-01", "time": "08:00"}
-    )
+    content = read(path)
+    assert content.text == "R&D\n日本語"
+    assert content.metadata == {
+        "title": "Plan",
+        "author": "Acme",
+        "date": "2023-05-01",
+        "time": "08:00",
+    }
 
 
 def test_xls(read):
@@ -122,13 +109,90 @@ def test_mail(read, tmp_path):
 def test_html_gives_only_what_is_seen(read, tmp_path):
     path = tmp_path / "a.html"
     path.write_text("<title>T</title><style>p{}</style><p>A<b>b</b>c</p><script>x</script>R&amp;D")
-    assert read(path) == Content("Abc R&D", {"title": "T"})
+    assert (read(path).text, read(path).metadata) == ("Abc\nR&D", {"title": "T"})
 
 
-def test_text_with_a_bom_and_a_stray_byte(read, tmp_path):
-    path = tmp_path / "a.md"
-    path.write_bytes(b"\xef\xbb\xbfcaf\xe9 menu")
-    assert read(path).text == "caf\ufffd menu"
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        *((name, "Überweisung Miete für Mai") for name in ("latin-1", "utf-8-sig", "utf-16")),
+        ("utf-16-be", "Überweisung Miete für Mai"),
+        ("cp1252", "Avis d’imposition : 30 € à payer"),
+        ("cp1251", "Счёт на оплату номер 5 от марта"),
+        ("shift_jis", "請求書 株式会社山田 ご請求金額"),
+        ("gbk", "发票号码 开票日期 购买方名称"),
+    ],
+)
+@pytest.mark.parametrize("ending", ["txt", "html"])
+def test_text_in_any_common_encoding(read, tmp_path, encoding, text, ending):
+    path = tmp_path / f"a.{ending}"
+    path.write_bytes(text.encode(encoding))
+    assert read(path).text == text
+
+
+def test_rtf(read, tmp_path):
+    path = tmp_path / "a.rtf"
+    picture = "0f" * 500_000
+    path.write_text(rf"{{\rtf1\ansi{{\fonttbl\f0 Arial;}}{{\pict {picture}}}K\'fcndi\b gung\par}}")
+    assert (read(path).text, read(path).is_whole) == ("Kündigung", True)
+
+
+def test_outlook_mail(read, tmp_path):
+    noon = 1_709_640_000
+    content = read(samples.msg(tmp_path / "a.msg", "Oakshield", "Renewal", "Policy number 7", noon))
+    assert content.text == "Renewal\nPolicy number 7"
+    assert (content.facts.issuer.value, content.facts.title.value) == ("Oakshield", "Renewal")
+    assert content.facts.date.value == date.fromtimestamp(noon).isoformat()
+
+
+@pytest.mark.parametrize(
+    ("catalog", "objects"),
+    [
+        ("/AcroForm<</Fields[7 0 R]>>", ["<</Subtype/Widget/FT/Tx/T(e)/V(Example Works){}>>"]),
+        (
+            "/AcroForm<</Fields[8 0 R]>>",
+            ["<</Subtype/Widget/Parent 8 0 R{}>>", "<</FT/Tx/T(e)/V(Example Works)/Kids[7 0 R]>>"],
+        ),
+        ("", ["<</Subtype/FreeText/Contents(Example Works){}>>"]),
+    ],
+)
+def test_what_was_filled_in(read, tmp_path, catalog, objects):
+    objects = [text.format("/Rect[140 738 340 758]") for text in objects]
+    drawing = "BT/F 11 Tf 50 745 Td(Employer:)Tj ET"
+    path = samples.drawn_pdf(tmp_path / "a.pdf", [drawing], catalog, "/Annots[7 0 R]", objects)
+    assert read(path).text == "Employer:\nExample Works"
+
+
+def test_accents_that_tex_draws_apart(read, tmp_path):
+    path = samples.pdf(tmp_path / "a.pdf", "K¨undigung, r´esum´e", Producer="pdfTeX")
+    assert read(path).text == "Kündigung, résumé"
+
+
+def test_a_deep_reading_has_numbers_and_notes(read, tmp_path):
+    members = {
+        "xl/sharedStrings.xml": "<x><si><t>Policy</t></si></x>",
+        "xl/worksheets/sheet1.xml": '<x><c t="s"><v>0</v></c><c><f>A1</f><v>7731902</v></c></x>',
+        "xl/comments1.xml": "<x><t>renew</t></x>",
+    }
+    path = samples.archive(tmp_path / "a.xlsx", members)
+    assert (read(path).text, read(path).is_whole) == ("Policy", False)
+    deep = read(path, deep=True)
+    assert (deep.text.split(), deep.is_whole) == (["Policy", "7731902", "renew"], True)
+
+
+def test_whole_means_that_no_text_was_left_unread(read, tmp_path):
+    for name in ("short.txt", "a.pages", "a.woff2", "a.7z"):
+        (tmp_path / name).write_text("words")
+    (tmp_path / "long.txt").write_text("ü " * limits.DEEP_CHARACTERS, "utf-8")
+    samples.pdf(tmp_path / "blank page.pdf", "one\f\fthree")
+    samples.scan(tmp_path / "scan.pdf", "words")
+    samples.scan(tmp_path / "scan.png", "words")
+    picture = "q 500 0 0 700 0 0 cm BI/W 1/H 1/CS/G/BPC 8 ID x EI Q"
+    samples.drawn_pdf(tmp_path / "part scan.pdf", ["BT/F 9 Tf 9 9 Td(words)Tj ET", picture])
+    samples.archive(tmp_path / "a.zip", {"letter.txt": "words"})
+    samples.mp3(tmp_path / "a.mp3", "Trio", "Live", "One")
+    whole = {path.name for path in tmp_path.iterdir() if read(path, deep=True).is_whole}
+    assert whole == {"short.txt", "blank page.pdf", "a.mp3", "a.woff2"}
 
 
 def test_tar_names_need_not_be_unicode(read, tmp_path):
@@ -155,11 +219,19 @@ def test_exif(read, tmp_path, ending):
 
 
 @pytest.mark.parametrize(
-    ("name", "start"), [("a.heic", b"\0\0\0\x18ftypheicExif\0\0"), ("a.dng", b"")]
+    ("name", "start", "magic"),
+    [
+        ("a.heic", b"\0\0\0\x18ftypheicExif\0\0", b"\0*"),
+        ("a.cr3", b"\0\0\0\x18ftypcrx CMT2", b"\0*"),
+        ("a.raf", b"FUJIFILMCCD-RAW \xff\xd8\xff\xe1\0\0Exif\0\0", b"\0*"),
+        ("a.dng", b"", b"\0*"),
+        ("a.orf", b"", b"OR"),
+    ],
 )
-def test_exif_of_photos_that_pillow_cannot_open(read, tmp_path, name, start):
+def test_exif_of_photos_that_pillow_cannot_open(read, tmp_path, name, start, magic):
     with Image.open(samples.photo(tmp_path / "a.jpg")) as photo:
-        (tmp_path / name).write_bytes(start + photo.info["exif"].removeprefix(b"Exif\0\0"))
+        tags = photo.info["exif"].removeprefix(b"Exif\0\0")
+    (tmp_path / name).write_bytes(start + tags[:2] + magic + tags[4:])
     assert read(tmp_path / name).metadata == {
         "camera": "Canon EOS R6",
         "date": "2021-07-14",
@@ -210,45 +282,6 @@ def test_a_relative_name_that_is_not_utf8(read, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     samples.pdf(tmp_path / "caf\udce9\n.pdf", "menu")
     assert read("caf\udce9\n.pdf").text == "menu"
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        *(".env", ".env.local", "id_ed25519", "server.pem", "vault.kdbx", "Chrome Passwords.csv"),
-        *("github-recovery-codes.txt", "Backup-codes-me.txt", "client_secret_1.json"),
-        *("me_accessKeys.csv", "logins (1).csv", "1Password Emergency Kit.pdf", ".a.pdf.icloud"),
-        "Passwords/bank.txt",
-    ],
-)
-def test_secrets_and_placeholders_are_never_opened(no_worker, tmp_path, name):
-    (tmp_path / name).parent.mkdir(exist_ok=True)
-    (tmp_path / name).write_text("hunter2")
-    no_worker.warm(str(tmp_path / name))
-    content = no_worker.read(str(tmp_path / name), deep=True)
-    assert content.problem
-    assert no_worker.ocr(str(tmp_path / name)) == content
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "-----BEGIN OPENSSH PRIVATE KEY-----\nabc",
-        "name,url,username,password,note\r\nbank,,me,hunter2,",
-        '"Account","Login Name","Password"\n"bank","me","hunter2"',
-        '{"items": [{"login": {"password": "hunter2"}}]}',
-        "SAVE YOUR BACKUP CODES\n1234 5678",
-    ],
-)
-def test_secret_text_under_a_harmless_name_is_dropped(read, tmp_path, text):
-    (tmp_path / "export.txt").write_text(text)
-    assert read(tmp_path / "export.txt") == Content(problem="holds keys or passwords")
-
-
-@pytest.mark.parametrize("name", ["secretary.txt", "keynote.txt", "environment.txt", "monkeys.txt"])
-def test_ordinary_talk_of_keys_is_read(read, tmp_path, name):
-    (tmp_path / name).write_text("The key point: choose a long password, and keep it secret.")
-    assert read(tmp_path / name).text.startswith("The key point")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs pipes and links")

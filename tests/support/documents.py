@@ -144,7 +144,7 @@ Booked on 10 February 2025""",
 York YO1 7HH\tTel 01904 496000
 \t20 January 2025
 Dear Mr Doe,
-Thank you for your letter of 6 January 2025 about the trees in Hill Road and the light that they take.
+Thank you for your letter of 6 January 2025 about the trees in Hill Road and their shade.
 The work will start on 3 March 2025 and is expected to take a week, if the weather allows it.
 Yours sincerely""",
     ),
@@ -279,7 +279,7 @@ Subtotaal\t€ 89,00""",
     "note on invoices": Paper(
         *(None, None, None, None),
         """How to write an invoice that gets paid
-The law of 12 March 2014 says that every invoice to a firm such as Acme Ltd needs a number of its own.
+The law of 12 March 2014 says that every invoice to a firm such as Acme Ltd needs a number.
 Send it soon after the work, and change the wording if the customer is a bank.""",
     ),
     "shopping list": Paper(None, None, None, None, "Shopping\nmilk 1.20\nbread 2.10\npay gas bill"),

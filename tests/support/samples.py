@@ -1,6 +1,7 @@
 """Makers of small real files. Each returns the path that it wrote."""
 
 import os
+import struct
 import sys
 import zipfile
 from email.message import EmailMessage
@@ -28,7 +29,8 @@ def laid_out_pdf(path, text, **info):
         for column, cell in enumerate(line.split("\t"))
     ]
     drawing = "\n".join(
-        f"BT/F {14 if cell[0] == '^' else 8} Tf {x} {800 - 18 * row} Td{_string(cell.lstrip('^'))}Tj ET"
+        f"BT/F {14 if cell[0] == '^' else 8} Tf {x} {800 - 18 * row} Td"
+        f"{_string(cell.lstrip('^'))}Tj ET"
         for _, row, x, cell in sorted(cells)
         if cell
     )
@@ -115,6 +117,53 @@ def mp3(path, artist, album, title, genre="Jazz"):
     size = bytes([0, 0, len(frames) >> 7, len(frames) & 127])
     path.write_bytes(b"ID3\3\0\0" + size + frames + b"\xff\xfb\x90\0" + bytes(413))
     return path
+
+
+def box(kind, data):
+    return (len(data) + 8).to_bytes(4) + kind + data
+
+
+def video(path, unix_time, noted_by_a_phone=""):
+    """An MP4 without tracks. Its own time is in UTC; a phone also notes the local time."""
+    since_1904 = (unix_time + 2_082_844_800).to_bytes(4)
+    index = box(b"mvhd", bytes(4) + since_1904 * 2 + (600).to_bytes(4) * 2 + bytes(80))
+    if noted_by_a_phone:
+        one = (1).to_bytes(4)
+        keys = box(b"keys", bytes(4) + one + box(b"mdta", b"com.apple.quicktime.creationdate"))
+        values = box(b"ilst", box(one, box(b"data", one + bytes(4) + noted_by_a_phone.encode())))
+        index += box(b"meta", box(b"hdlr", bytes(8) + b"mdta" + bytes(14)) + keys + values)
+    start = box(b"ftyp", b"mp42\0\0\0\0mp42")
+    path.write_bytes(start + box(b"moov", index) + box(b"mdat", bytes(64)))
+    return path
+
+
+def msg(path, sender, subject, text, unix_time):
+    """Outlook mail. Each stream is padded to one sector, which spares the table of short ones."""
+    sector, none, end = 4096, 0xFFFFFFFF, 0xFFFFFFFE
+    sent = struct.pack("<I4xQ", 0x00390040, (unix_time + 11_644_473_600) * 10**7)
+    streams = {"__properties_version1.0": bytes(32) + sent}
+    for number, value in {"0037": subject, "0C1A": sender, "1000": text}.items():
+        streams[f"__substg1.0_{number}001F"] = value.encode("utf-16-le")
+
+    def entry(name, kind, sibling, child, start, size):
+        fields = name.encode("utf-16-le"), 2 * len(name) + 2, kind, 1, none, sibling, child
+        return struct.pack("<64sHBBIII36xIQ", *fields, start, size)
+
+    directory = entry("Root Entry", 5, none, 1, end, 0)
+    for number, name in enumerate(streams, 1):
+        sibling = number + 1 if number < len(streams) else none
+        directory += entry(name, 2, sibling, none, number + 1, sector)
+    header = bytes.fromhex("d0cf11e0a1b11ae1") + bytes(16)
+    header += struct.pack("<5H6x10I", 62, 4, 0xFFFE, 12, 6, 1, 1, 1, 0, sector, end, 0, end, 0, 0)
+    chains = struct.pack("<6I", 0xFFFFFFFD, *[end] * 5).ljust(sector, b"\xff")
+    parts = header.ljust(512, b"\xff"), chains, directory, *streams.values()
+    path.write_bytes(b"".join(part.ljust(sector, b"\0") for part in parts))
+    return path
+
+
+def workbook(path, rows):
+    cells = "".join(f"<si><t>{escape(cell)}</t></si>" for row in rows for cell in row)
+    return archive(path, {"xl/sharedStrings.xml": f"<sst>{cells}</sst>"})
 
 
 def program(folder, name, source, monkeypatch):

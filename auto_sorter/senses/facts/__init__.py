@@ -18,6 +18,7 @@ IN_TEXT = "printed in it"
 MONTH_IN_TEXT = "the month printed in it"
 END_OF_PERIOD = "the end of the period that it covers"
 IN_METADATA = "in the metadata"
+FIRST_LINE = "its first line"
 CAPTURED = "when it was taken"
 FILE_TIME = "the file's own time, as no date was found in it"
 

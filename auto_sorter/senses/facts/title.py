@@ -2,7 +2,7 @@
 
 import re
 
-from auto_sorter.senses.facts import IN_METADATA, Fact
+from auto_sorter.senses.facts import FIRST_LINE, IN_METADATA, Fact
 from auto_sorter.senses.facts.page import Line, Page
 from auto_sorter.senses.facts.vocabulary import plain, tokens, vocabulary
 from auto_sorter.senses.facts.written_dates import written_dates
@@ -11,7 +11,7 @@ from auto_sorter.senses.names import is_meaningless
 _LONGEST_TITLE = 160
 _MOST_ROWS = 4
 _SEARCHED_ROWS = 30
-_MOST_WORDS_IN_A_FIRST_LINE = 16
+_MOST_WORDS_IN_A_FIRST_LINE = 12
 # What programs put there by themselves: a file's name, or the name of a template.
 _LEFT_BY_A_PROGRAM = re.compile(
     r"\.[a-z]{2,4}x?$|^microsoft |powerpoint|^(?:title|slide ?\d*|presentation ?\d*|sheet ?\d*)$"
@@ -38,9 +38,8 @@ def title(page: Page, heading: str, in_metadata: str) -> Fact | None:
     if largest:
         return Fact(largest, "in the largest letters")
     first = next(filter(_could_be_title, page.lines[:3]), None)
-    is_short = first and len(first.text.split()) <= _MOST_WORDS_IN_A_FIRST_LINE
-    if first and is_short and _tidy(first.text) and not _is_generic(first.text):
-        return Fact(_tidy(first.text), "its first line")
+    if first and _tidy(first.text) and not (_is_sentence(first.text) or _is_generic(first.text)):
+        return Fact(_tidy(first.text), FIRST_LINE)
     return Fact(stated, IN_METADATA) if stated else None
 
 
@@ -66,6 +65,11 @@ def _could_be_title(line: Line) -> bool:
     letters = sum(map(str.isalpha, line.text))
     is_worded = letters >= max(2 if not line.text.isascii() else 3, len(line.text) // 3)
     return is_worded and not _NO_TITLE.search(line.plain) and not _is_only_a_date(line)
+
+
+def _is_sentence(text: str) -> bool:
+    words = len(text.split())
+    return words > _MOST_WORDS_IN_A_FIRST_LINE or text[-1] == "。" or (words > 5 and text[-1] in ".:,")
 
 
 def _is_generic(text: str) -> bool:

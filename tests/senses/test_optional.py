@@ -7,26 +7,21 @@ import sqlite3
 import sys
 import time
 from contextlib import closing
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from support import browser, samples
-from support.world import eventually
+from support.world import always, eventually
 
 from auto_sorter.errors import SorterError
 from auto_sorter.senses.content import Content
-from auto_sorter.senses.optional import meaning
+from auto_sorter.senses.optional import browsers, meaning
 from auto_sorter.senses.optional.browsers import history_host
 from auto_sorter.senses.optional.ocr import ocr_problem, wants_ocr
 from auto_sorter.senses.readers import Readers
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's folders")
-
-
-@pytest.fixture
-def readers():
-    with Readers() as readers:
-        yield readers
 
 
 @pytest.mark.skipif(bool(ocr_problem()), reason="needs tesseract")
@@ -38,6 +33,24 @@ def test_ocr_reads_a_scan(readers, tmp_path, name):
     content = readers.ocr(path)
     assert content.text.split() == ["Electricity", "bill", "Total", "due"]
     assert content.metadata == cheap.metadata
+
+
+@pytest.mark.skipif(bool(ocr_problem()), reason="needs tesseract")
+def test_with_ocr_a_scan_is_filed_by_its_printed_facts(world):
+    by_contents = always("content", "invoice", "Documents/{issuer}/{date}")
+    path = samples.scan(world.inbox / "scan0042.pdf", "Example Power\nInvoice\nDate: 14 May 2025")
+    world.configure(by_contents)
+    assert not world.sorter().propose(path).automatic
+    world.configure(by_contents, ocr=True)
+    proposal = world.sorter().propose(path)
+    assert proposal.automatic
+    assert world.short(proposal.options[0].folder) == "Documents/Example Power/2025-05-14"
+
+
+@pytest.mark.skipif(bool(ocr_problem()), reason="needs tesseract")
+def test_a_screenshot_of_a_password_is_private(readers, tmp_path):
+    content = readers.ocr(str(samples.scan(tmp_path / "a.png", "User: sam\nPassword: tiger1234")))
+    assert (content.is_private, content.text) == (True, "")
 
 
 def test_ocr_is_not_wanted_for_text_icons_or_unreadable_files():
@@ -108,6 +121,18 @@ def test_similarities_from_a_model_in_a_folder(readers, model):
     recipes, utilities, *unknown = readers.similarities(str(model), text, labels)
     assert utilities > 0.8
     assert [recipes, *unknown] == [0, 0, 0]
+
+
+def test_with_meaning_a_bill_finds_an_empty_folder(world, model):
+    for name in ("Recipes", "Utilities", "Wishes"):
+        (world.documents / name).mkdir()
+    path = world.drop("electricity.txt")
+    chances = []
+    for setting in (False, str(model)):
+        world.configure(meaning=setting)
+        options = world.sorter().propose(path).options
+        chances.append(sum(o.probability for o in options if o.folder.name == "Utilities"))
+    assert chances[1] > chances[0]
 
 
 def test_an_absent_or_broken_model_is_told(readers, model):
@@ -198,6 +223,38 @@ def test_firefox_while_it_holds_its_database(user_home, tmp_path):
             "UPDATE moz_annos SET lastModified = ? WHERE place_id = 1", [time.time() * 1e6]
         )
         assert history_host(str(path), str(tmp_path / "scratch")) == "old.example"
+
+
+@on_linux
+@pytest.mark.parametrize(
+    "profiles", [".config/google-chrome", "snap/brave/current/.config/BraveSoftware/Brave-Browser"]
+)
+def test_with_browser_history_an_origin_rule_fires(world, profiles):
+    path = world.drop("document.txt", "four")
+    database = world.put(f"{profiles}/Default/History", b"")
+    with closing(sqlite3.connect(database, isolation_level=None)) as history:
+        history.executescript(f"""
+            CREATE TABLE downloads
+                (id, target_path, tab_url, state, received_bytes, start_time, end_time);
+            CREATE TABLE downloads_url_chains (id, chain_index, url);
+            INSERT INTO downloads VALUES (1, '{path}', '', 1, 4, 1, 1e17);
+            INSERT INTO downloads_url_chains VALUES (1, 0, 'https://bank.example/a?token=1');
+        """)
+    for is_on in (False, True):
+        world.configure(always("origin", "bank.example", "Documents/Bank"), browser_history=is_on)
+        assert world.sorter().propose(path).automatic == is_on
+
+
+def test_a_profile_that_macos_denies_is_told(user_home, tmp_path, monkeypatch):
+    (user_home / "Library/Application Support/Google/Chrome/Default").mkdir(parents=True)
+
+    def denied(path):
+        raise PermissionError(1, "Operation not permitted")
+
+    with monkeypatch.context() as patch, pytest.raises(SorterError, match="Full Disk Access"):
+        patch.setattr(browsers, "sys", SimpleNamespace(platform="darwin"))
+        patch.setattr(os, "listdir", denied)
+        history_host(str(tmp_path), str(tmp_path / "scratch"))
 
 
 @on_linux
