@@ -12,7 +12,7 @@ _DEFAULT_WORDS = """
     título titulo senza titolo sem naamloos noname new neu neues nouveau nuevo nuovo novo copy of
     kopie copie copia cópia print printout output export view viewer preview get getfile show blob
     content temp tmp default pdf text scan scans scanned scanner scannen gescanntes gescannt
-    numérisation escaneo scansione digitalizar epson skm skmbt brn brw ccf page
+    numérisation escaneo scansione digitalizar skm skmbt brn brw ccf page
     image images img imagen immagine imagem bild photo foto picture pic pict dsc dscn dscf pxl mvi
     mov vid video dji gopr gx gh mp wa at am pm um
     文档 文件 下载 未命名 無題 ドキュメント документ безымянный
@@ -20,8 +20,9 @@ _DEFAULT_WORDS = """
 _DEFAULTS = frozenset(_DEFAULT_WORDS.split())
 # Apps that put their own name before a date. Alone, it may be the name that a person chose.
 _APP = (
-    r"(?:camscanner|adobe scan|microsoft lens|office lens|genius scan|scan|whatsapp|signal|fb_img)"
-    r"(?=.*\d{4})(?: (?:\d\d? )?[a-z]{3}\.? \d)?|^camscanner$"
+    r"(?:camscanner|adobe scan|microsoft lens|office lens|genius scan|scan|whatsapp|signal|fb_img"
+    r"|epson)"
+    r"(?! \d{4}$)(?=.*\d{3})(?: (?:\d\d? )?[a-z]{3}\.? \d)?|^camscanner$"
 )
 _IDENTIFIER = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=[a-f]*\d)[0-9a-f]{12,}"
 

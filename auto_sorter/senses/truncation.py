@@ -56,7 +56,8 @@ def _lacks_jpeg_end(file: IO[bytes]) -> bool:
 
 def _lacks_mp4_end(file: IO[bytes], size: int) -> bool:
     """It needs an index and data, in either order, and its last box must fit."""
-    position, kinds = 0, set()
+    position = 0
+    kinds: set[bytes] = set()
     for _ in range(_MOST_PARTS):
         box = _at(file, position, 16)
         kind, length = box[4:8], int.from_bytes(box[:4])

@@ -12,13 +12,13 @@ from support import samples
 from support.documents import PAPERS
 
 from auto_sorter.senses import origin
+from auto_sorter.senses.dates import date_in_name, year_month_in_name
 from auto_sorter.senses.facts import DOCTYPES
 from auto_sorter.senses.formats import Reading
-from auto_sorter.senses.worker.extract import content_fields
-from auto_sorter.senses.dates import date_in_name, year_month_in_name
 from auto_sorter.senses.optional.meaning import describe
 from auto_sorter.senses.optional.ocr import wants_ocr
 from auto_sorter.senses.readers import OPENING_CHARACTERS
+from auto_sorter.senses.worker.extract import content_fields
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 any_text = st.text(st.characters(codec=None), max_size=6)
@@ -96,10 +96,14 @@ def originals(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("ending", ["pdf", "docx", "eml", "html", "jpg", "mp3", "mp4", "msg", "rtf"])
+@pytest.mark.parametrize(
+    "ending", ["pdf", "docx", "eml", "html", "jpg", "mp3", "mp4", "msg", "rtf"]
+)
 @seeded
 @given(changes=edits, inside=st.booleans(), named=st.booleans())
-def test_damaged_files_give_storable_content(shared_readers, originals, ending, changes, inside, named):
+def test_damaged_files_give_storable_content(
+    shared_readers, originals, ending, changes, inside, named
+):
     original = originals / f"a.{ending}"
     path = originals / (f"damaged.{ending}" if named else "damaged")
     if inside and ending == "docx":

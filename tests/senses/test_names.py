@@ -67,12 +67,18 @@ def test_the_ending(name, ending):
 
 
 def test_meaningless_names():
-    meaningless = ["document (3).pdf", "scan0042.pdf", "Untitled 2.docx", "IMG_4821.MOV", "8841.pdf"]
+    meaningless = [
+        "document (3).pdf",
+        "scan0042.pdf",
+        "Untitled 2.docx",
+        "IMG_4821.MOV",
+        "8841.pdf",
+    ]
     meaningless += ["9f1c2b7e-0a1b-4c2d-8e3f-aabbccddeeff.pdf", "x7Gk2PqR9z.jpg", "下载 (1).pdf"]
     meaningless += ["CamScanner 24-06-2025 15.09.pdf", "Adobe Scan 25 Mar 2024.pdf"]
-    meaningless += ["WhatsApp Image 2024-03-25 at 10.15.00.jpeg", "getDocument.pdf"]
+    meaningless += ["WhatsApp Image 2024-03-25 at 10.15.00.jpeg", "getDocument.pdf", "EPSON001.pdf"]
     chosen = ["passport scan.pdf", "CV.pdf", "CV32E40P.pdf", "Invoice 2041.pdf", "素面.md"]
-    chosen += ["Adobe.pdf", "Signal.dmg", "March 2024.pdf"]
+    chosen += ["Adobe.pdf", "Signal.dmg", "March 2024.pdf", "2026-11 Epson.pdf"]
     assert [name for name in meaningless + chosen if is_meaningless(name)] == meaningless
 
 

@@ -19,7 +19,6 @@ from auto_sorter.senses.content import Content
 from auto_sorter.senses.optional import browsers, meaning
 from auto_sorter.senses.optional.browsers import history_host
 from auto_sorter.senses.optional.ocr import ocr_problem, wants_ocr
-from auto_sorter.senses.readers import Readers
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's folders")
 

@@ -101,7 +101,7 @@ def test_in_any_format(read, tmp_path):
     ],
 )
 def test_talk_of_secrets_is_read(read, tmp_path, text):
-    (tmp_path / "secretary.txt").write_text(text)
+    (tmp_path / "secretary.txt").write_text(text, "utf-8")
     assert read(tmp_path / "secretary.txt").text.split() == text.split()
 
 

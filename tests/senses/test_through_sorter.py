@@ -8,6 +8,7 @@ import pytest
 from support import samples
 from support.world import always
 
+from auto_sorter.files.item import Item
 from auto_sorter.senses.worker.process import Worker
 
 INVOICE = "Example Power\nInvoice date: 18 December 2025\nDue date: 17 January 2026"
@@ -113,4 +114,5 @@ def test_a_file_without_an_ending_and_a_package_have_a_type(world):
 def test_a_rule_that_needs_no_fact_reads_nothing(world, monkeypatch):
     monkeypatch.setattr(Worker, "ask", lambda *_, **__: pytest.fail("the file was read"))
     world.configure(always("extension", "pdf", "Papers"))
-    assert world.sorter().propose(samples.pdf(world.inbox / "a.pdf", INVOICE)).automatic
+    item = Item.at(str(samples.pdf(world.inbox / "a.pdf", INVOICE)))
+    assert world.sorter().sorting.decide([item])[0].automatic

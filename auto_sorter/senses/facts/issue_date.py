@@ -168,8 +168,7 @@ def _score(page: Page, candidate: _Candidate, doctype: str, is_sent: bool) -> fl
         return score + _IN_A_TRANSACTION
     if words <= 3:
         return score + _ALONE
-    # A long heading ends with its date, as "Minutes of the … meeting of 5 May 2025" does.
-    is_heading = line.row < 3 and len(tokens(line.plain[written.end :])) <= 5
+    is_heading = line.row < 3 and not line.text.endswith((".", ","))
     if words > (18 if is_heading else 10):
         return score + _IN_A_SENTENCE
     return score + (_AMONG_A_FEW_WORDS if is_sent and words <= 5 else 0)

@@ -69,7 +69,9 @@ def _could_be_title(line: Line) -> bool:
 
 def _is_sentence(text: str) -> bool:
     words = len(text.split())
-    return words > _MOST_WORDS_IN_A_FIRST_LINE or text[-1] == "。" or (words > 5 and text[-1] in ".:,")
+    return (
+        words > _MOST_WORDS_IN_A_FIRST_LINE or text[-1] == "。" or (words > 5 and text[-1] in ".:,")
+    )
 
 
 def _is_generic(text: str) -> bool:
