@@ -50,11 +50,8 @@ class _Planner:
 
     def plan(self, filing: Filing) -> Plan:
         item = filing.item
-        for member in item.members:
-            if member.is_folder and is_within(filing.folder, member.path):
-                raise SorterError("a folder cannot go inside itself. Choose another folder.")
-            if member.is_folder and is_within(self._home, member.path):
-                raise SorterError("it holds the sorter's own home. Move it by hand.")
+        if item.is_folder or item.companions:
+            self._check_folders(item, filing.folder)
         missing = self._missing(filing.folder)
         if filing.plan_undo:
             undo = filing.plan_undo(self._promised)
@@ -76,6 +73,13 @@ class _Planner:
                 for planned in self._steps(kind, placed, argument)
             ]
         return plan
+
+    def _check_folders(self, item: Item, destination: str) -> None:
+        for folder in (member.path for member in item.members if member.is_folder):
+            if is_within(destination, folder):
+                raise SorterError("a folder cannot go inside itself. Choose another folder.")
+            if is_within(self._home, folder):
+                raise SorterError("it holds the sorter's own home. Move it by hand.")
 
     def _plain_move(self, filing: Filing, missing: int) -> PlannedStep | None:
         """Where many files go to one folder, one listing shows which of their names are free."""

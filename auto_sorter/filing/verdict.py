@@ -69,12 +69,13 @@ class Judge:
             verdict = self._by_rule(proposal) if proposal.granted else self._by_trust(proposal)
         if occasion.quiet_since is not None and verdict.action is not Action.ASK:
             return self._unattended(proposal, verdict, occasion.quiet_since)
-        is_likely = round(first.probability, 6) >= (occasion.accept_from or 0.0)
-        if occasion.accept_from is not None and verdict.action is Action.ASK and is_likely:
-            if reason := self.objection(proposal, first):
-                return Verdict(Action.ASK, reason)
-            return Verdict(Action.FILE_NOW, verdict.reason)
-        return verdict
+        if occasion.accept_from is None or verdict.action is not Action.ASK:
+            return verdict
+        if round(first.probability, 6) < occasion.accept_from:
+            return verdict
+        if reason := self.objection(proposal, first):
+            return Verdict(Action.ASK, reason)
+        return Verdict(Action.FILE_NOW, verdict.reason)
 
     def objection(self, proposal: Proposal, option: Option) -> str:
         """Why a yes to many files at once does not cover this option; empty if it does."""
@@ -112,10 +113,12 @@ class Judge:
         is_plain_folder = proposal.item.is_folder and not projects.is_package(proposal.item.name)
         if is_plain_folder and not any(rule.is_for_folders for rule in first.rules):
             return Verdict(Action.ASK, "a whole folder")
-        folders = (step.argument for step in first.steps if os.path.isabs(step.argument))
-        for folder in (first.place, *folders):
-            if drive := self.absent_drive(folder):
-                return Verdict(Action.FILE_LATER, f"{shorten(drive)} is not plugged in", "rule")
+        drive = self.absent_drive(first.place)
+        for step in first.steps:
+            if os.path.isabs(step.argument):
+                drive = drive or self.absent_drive(step.argument)
+        if drive:
+            return Verdict(Action.FILE_LATER, f"{shorten(drive)} is not plugged in", "rule")
         return _BY_RULE
 
     def _by_trust(self, proposal: Proposal) -> Verdict:

@@ -39,7 +39,7 @@ def _intend(database: Database, intents: list[events.Intent]) -> None:
             (
                 *(i.id, i.time, blob(i.source), blob(i.target), *i.stamp, i.cause, i.batch),
                 *(i.undoes, i.rules, i.probability, i.arrived, i.made, i.kind, i.digest, i.role),
-                *(0 if i.role == "main" else main, blob(i.argument)),
+                *(0 if i.role == "main" else main, i.argument and blob(i.argument)),
             )
         )
     database.db.executemany(
