@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from auto_sorter.files.paths import is_within
+from auto_sorter.files.ready import is_passed_over
 from auto_sorter.rules import quantities
 from auto_sorter.rules.condition import Condition
 from auto_sorter.rules.conditions.contents import listed_doctypes
@@ -114,15 +115,11 @@ def _why_no_file_comes(parts: list[Condition], settings: Settings) -> str:
         if part.type in ("keyword", "name") and all("/" in text for text in _texts(part)):
             return 'no name holds a slash; for where a file lies, use the type "folder"'
         if names := _sample_names(part):
-            if all(map(_is_passed_over, names)):
+            if all(map(is_passed_over, names)):
                 return "hidden and system files are never sorted; remove the rule"
             if all(map(settings.ignore.match, names)):
                 return 'the setting "ignore" passes over such files; remove one of the two'
     return ""
-
-
-def _is_passed_over(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.lower() in ("thumbs.db", "desktop.ini")
 
 
 def _texts(part: Condition) -> tuple[str, ...]:

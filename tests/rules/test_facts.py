@@ -32,6 +32,7 @@ def targets(world, path):
     [
         ("doctype", "Receipts, invoice", "payslip"),
         ("issuer", "acme", "high"),
+        ("issuer", "ACME Limited", "me"),
         ("number", "ac-", "7"),
     ],
 )

@@ -1,6 +1,7 @@
 """Conditions on what is inside a file. Absence counts only in what was read."""
 
 import functools
+import re
 from typing import TYPE_CHECKING
 
 from auto_sorter.rules.conditions.base import Test, listed_words, search_and_capture
@@ -69,20 +70,42 @@ def doctype(pattern: str) -> Test:
     )
 
 
-def printed_fact(key: str, pattern: str) -> Test:
-    """For a fact that is a piece of the document's text, as its issuer and number are."""
+def issuer(pattern: str) -> Test:
+    """By whole words, since `ING` and `EE` are in many a name."""
+    from auto_sorter.senses.facts.issuer import key_of  # It loads the words of every language.
+
+    names = _phrases(pattern)
+    letter = r"[^\W\u0e00-\u0eff\u2e80-\ud7af]"  # Some scripts put no spaces between words.
+    in_words = re.compile(f"(?<!{letter})(?:{'|'.join(map(re.escape, names))})(?!{letter})")
+
+    def is_named(value: str) -> bool:
+        if in_words.search(searchable(value)):
+            return True
+        return (key := key_of(value)) != "" and key in map(key_of, names)
+
+    def holds(file: FileView) -> bool:
+        if value := _fact(file, "issuer"):
+            # The issuer is spelt as in the user's folders, which may be shorter than in print.
+            printed = file.content.facts.issuer
+            return is_named(value) or bool(printed and is_named(printed.value))
+        if in_words.search(_searchable_text(file.content.text)):
+            raise Undecided("that is in the text, but it is unclear who sent the document")
+        return False
+
+    return Test(holds, Reads.OPENING, found=lambda file: _fact(file, "issuer"))
+
+
+def number(pattern: str) -> Test:
     phrases = _phrases(pattern)
 
     def holds(file: FileView) -> bool:
-        if value := _fact(file, key):
-            # The issuer is spelt as in the user's folders, which may be shorter than in print.
-            printed = getattr(file.content.facts, key)
-            return _has_any(value, phrases) or bool(printed and _has_any(printed.value, phrases))
+        if value := _fact(file, "number"):
+            return _has_any(value, phrases)
         if _has_any(file.content.text, phrases):
-            raise Undecided(f"that is in the text, but the document's {key} is unclear")
+            raise Undecided("that is in the text, but the document's number is unclear")
         return False
 
-    return Test(holds, Reads.OPENING, found=lambda file: _fact(file, key))
+    return Test(holds, Reads.OPENING, found=lambda file: _fact(file, "number"))
 
 
 def _doctype_key(word: str) -> str:
