@@ -61,6 +61,7 @@ class Watching:
     def rest(self) -> None:
         """Free what only work needs."""
         self._parts.rest()
+        self._store.database.rest()
 
     def follow_rules(self) -> tuple[bool, bool]:
         """Take in changes. Tell whether rules.json has changed, and whether a verdict may."""

@@ -85,6 +85,10 @@ class Connection:
         with self.explained():
             self.db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 
+    def rest(self) -> None:
+        """Free the cache of pages."""
+        self.db.execute("PRAGMA shrink_memory")
+
     def close(self) -> None:
         self._close()
 
