@@ -18,7 +18,7 @@ from auto_sorter.filing.parts import Parts
 from auto_sorter.rules.quantities import DAY_SECONDS
 from auto_sorter.storage import events
 from auto_sorter.storage.database import hand_moves as queries
-from auto_sorter.storage.database.core import MoveRecord
+from auto_sorter.storage.database.hand_moves import Placed
 from auto_sorter.storage.home import read_bytes
 from auto_sorter.storage.stored_paths import StoredPaths
 
@@ -101,28 +101,29 @@ class _Departures:
 
 
 class _Strays:
-    """Files that were filed lately, and are no longer where they were put."""
+    """Files that were filed lately, by the sorter or by hand, and are no longer there."""
 
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self._store = parts.store
         self._modified_ns: dict[str, int] = {}  # Of each folder filed to, when it was last listed.
         self._listed_at_event = -1
+        self._not_found: set[Placed] = set()  # Of those with no move that could be given up.
         self._turns: Iterator[str] = iter(())
 
     def learn(self) -> list[str]:
         recent = self._store.clock() - CORRECTION_DAYS * DAY_SECONDS
-        missing = [move for folder in self._next_folders(recent) for move in self._missing(folder)]
+        folders = self._next_folders(recent)
+        missing = [placed for folder in folders for placed in self._missing(folder, recent)]
         if not missing:
             return []
         with self._parts.writing():
             self._parts.folders.look()  # A renamed folder is no correction, and neither is an undo.
-            moves = [
-                move
-                for move in queries.standing_moves(self._store.database, missing)
-                if move.time > recent and not os.path.lexists(move.target)
-            ]
-        return self._follow(moves) if moves else []
+            missing = [p for p in self._standing(missing) if not os.path.lexists(p.path)]
+        return self._follow(missing) if missing else []
+
+    def _standing(self, files: Sequence[Placed]) -> list[Placed]:
+        return [placed for placed in files if queries.is_standing(self._store.database, placed)]
 
     def _next_folders(self, recent: float) -> list[str]:
         """All after a change. Otherwise the latest few, and some of the others in turn."""
@@ -135,8 +136,8 @@ class _Strays:
         groups = self._modified_ns, self._turns
         return [folder for group in groups for folder in itertools.islice(group, _FOLDERS_PER_LOOK)]
 
-    def _missing(self, folder: str) -> list[int]:
-        """If the folder has changed, the moves whose files it lacks."""
+    def _missing(self, folder: str, recent: float) -> list[Placed]:
+        """If the folder has changed, the files that it lacks."""
         database, known_ns = self._store.database, self._modified_ns[folder]
         try:
             modified_ns = os.stat(folder).st_mtime_ns
@@ -148,42 +149,46 @@ class _Strays:
         if modified_ns == known_ns or drives.absent_drive(folder, database.places("drive")):
             return []
         self._modified_ns[folder] = modified_ns
-        moves = queries.moves_by_name(database, folder)
-        return [move for name, move in moves.items() if name not in names]
+        files = queries.placed_in(database, folder, recent)
+        return [p for name, p in files.items() if name not in names and p not in self._not_found]
 
-    def _follow(self, moves: Sequence[MoveRecord]) -> list[str]:
-        parts = self._parts
-        since = time.time() - (self._store.clock() - min(move.time for move in moves))
-        found = locate(parts, {move.target: move.stamp for move in moves}, since)
+    def _follow(self, missing: Sequence[Placed]) -> list[str]:
+        since = time.time() - (self._store.clock() - min(placed.time for placed in missing))
+        found = locate(self._parts, {placed.path: placed.stamp for placed in missing}, since)
         told: list[str] = []
-        with parts.writing():
-            batch: list[events.Event] = []
-            # Another process may have moved some on during the search.
-            for move in queries.standing_moves(self._store.database, [move.id for move in moves]):
-                item = found.get(move.target)
-                if item and _is_in_inbox(parts, item) and not _is_only_renamed(move, item):
-                    batch += _taken_back(move, item)
+        batch: list[events.Event] = []
+        with self._parts.writing():
+            for placed in self._standing(missing):  # Another process may have moved some on.
+                item = found.get(placed.path)
+                if item and _is_in_inbox(self._parts, item) and not _is_only_renamed(placed, item):
+                    batch += self._taken_back(placed, item)
                 elif item:
                     with contextlib.suppress(SorterError):
-                        folder = os.path.dirname(item.path)
-                        parts.feedback.correct(item, folder, Reply("dragged"), move)
-                        deed = "new name for" if _is_only_renamed(move, item) else "move of"
-                        told.append(f"Corrected by your {deed} {shorten(item.path)}")
-                batch.append(events.Lost(move.id))
+                        told.append(self._correct(placed, item))
+                if placed.move:
+                    batch.append(events.Lost(placed.move))
+                elif not item:
+                    self._not_found.add(placed)
             self._store.record(batch)
         return told
 
+    def _correct(self, placed: Placed, item: Item) -> str:
+        move = self._store.database.move(placed.move)
+        self._parts.feedback.correct(item, os.path.dirname(item.path), Reply("dragged"), move)
+        deed = "new name for" if _is_only_renamed(placed, item) else "move of"
+        return f"Corrected by your {deed} {shorten(item.path)}"
 
-def _taken_back(move: MoveRecord, item: Item) -> list[events.Event]:
-    """Putting a file back in an inbox counts as an undo."""
-    found: list[events.Event] = [events.Retract(move.lesson)] if move.lesson else []
-    found.append(events.Mark("undone", item.path, item.stamp, birth_ns(item.path)))
-    found.append(events.Distrust(os.path.dirname(move.target), move.cause == "trust"))
-    return found
+    def _taken_back(self, placed: Placed, item: Item) -> list[events.Event]:
+        """Putting a file back in an inbox counts as an undo."""
+        found: list[events.Event] = [events.Retract(placed.lesson)] if placed.lesson else []
+        found.append(events.Mark("undone", item.path, item.stamp, birth_ns(item.path)))
+        if move := self._store.database.move(placed.move):
+            found.append(events.Distrust(os.path.dirname(placed.path), move.cause == "trust"))
+        return found
 
 
-def _is_only_renamed(move: MoveRecord, item: Item) -> bool:
-    return os.path.dirname(item.path) == os.path.dirname(move.target)
+def _is_only_renamed(placed: Placed, item: Item) -> bool:
+    return os.path.dirname(item.path) == os.path.dirname(placed.path)
 
 
 def _is_in_inbox(parts: Parts, item: Item) -> bool:

@@ -64,18 +64,21 @@ class Recorder:
 
     def refresh(self) -> None:
         """Catch up, unless that means waiting for a move in another process."""
-        if self.database.is_damaged:
-            self.database.reopen()
-            self._database_stamp = None
-        if self.history.stamp() != self._database_stamp:
+        if self._is_database_behind():
             is_blank = not self.database.cursor().epoch
             with self.home.lock.attempt(float("inf") if is_blank else 0.0) as is_ours:
                 if is_ours:
                     self.catch_up()
 
+    def _is_database_behind(self) -> bool:
+        if self.database.is_damaged:
+            self.database.reopen()
+            self._database_stamp = None
+        return self.history.stamp() != self._database_stamp
+
     def catch_up(self) -> None:
         """Enter new events in the database. The caller holds the lock."""
-        if self.history.stamp() == self._database_stamp:
+        if not self._is_database_behind():
             return
         known = self.database.cursor()
         self.history.repair(known)

@@ -98,3 +98,18 @@ def test_a_deleted_download_is_not_looked_for_all_over_the_users_folder(world, l
     dragged.rename(world.root / "Desktop/note.txt")
     watching.until(lambda: watching.notes)
     assert [path for path in listed if "photoslibrary" in path or "Mail" in path] == []
+
+
+def test_a_dragged_file_that_is_renamed_and_moved_on_leaves_one_lesson(world, loop):
+    for folder in ("Bills", "Flat"):
+        (world.documents / folder).mkdir()
+    watching = loop()
+    file = world.drop("download.txt")
+    watching.until(lambda: watching.asked)
+    for count, path in enumerate(["Bills/download.txt", "Bills/Lease.txt", "Flat/Lease.txt"], 1):
+        file = file.rename(world.documents / path)
+        watching.until(lambda count=count: len(watching.notes) == count)
+    retracted = [event["lesson"] for event in world.events("retract")]
+    (answer,) = [event for event in world.events("answer") if event["id"] not in retracted]
+    assert (answer["path"], answer["arrived_as"]) == ("~/Documents/Flat/Lease.txt", "download.txt")
+    assert [hit.path for hit in watching.sorter.history.search("download")] == [str(file)]

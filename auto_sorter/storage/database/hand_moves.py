@@ -1,8 +1,25 @@
 """The queries behind `filing.hand_moves`."""
 
 import os
+from typing import NamedTuple
 
-from auto_sorter.storage.database.core import Database, MoveRecord, below, blob
+from auto_sorter.files.item import Stamp
+from auto_sorter.storage.database.core import Database, below, blob
+
+_PLACED = """SELECT filed.path, coalesce(steps.time, lessons.time) AS time, filed.move,
+    filed.lesson, filed.inode, filed.size, filed.modified FROM filed
+    LEFT JOIN steps ON steps.id = filed.move LEFT JOIN lessons ON lessons.id = filed.lesson
+    WHERE steps.role = 'main' OR (NOT filed.move AND lessons.channel != 'example')"""
+
+
+class Placed(NamedTuple):
+    """A file that the sorter moved to its folder, or saw the user put there."""
+
+    path: str
+    stamp: Stamp
+    time: float
+    move: int  # 0 if the user put it there.
+    lesson: int
 
 
 def sources_since(database: Database, event: int) -> set[str]:
@@ -13,25 +30,22 @@ def sources_since(database: Database, event: int) -> set[str]:
 
 def folders_filed_to(database: Database, since: float) -> list[str]:
     """The latest first."""
-    rows = database.rows(
-        """SELECT target FROM moves WHERE state = 'done' AND NOT trash AND NOT undoes
-           AND time > ? ORDER BY id DESC""",
-        since,
-    )
-    return list(dict.fromkeys(target.rpartition(os.sep)[0] for (target,) in rows))
+    rows = database.rows(f"SELECT path FROM ({_PLACED}) WHERE time > ? ORDER BY time DESC", since)
+    return list(dict.fromkeys(path.rpartition(os.sep)[0] for (path,) in rows))
 
 
-def moves_by_name(database: Database, folder: str) -> dict[str, int]:
-    """For each file that the sorter put right in this folder, the step that did."""
-    query = "SELECT path, move FROM filed WHERE move AND path BETWEEN ? AND ?"
-    rows = ((*path.rpartition(os.sep), move) for path, move in database.rows(query, *below(folder)))
-    return {name: move for parent, _, name, move in rows if parent == folder}
+def placed_in(database: Database, folder: str, since: float) -> dict[str, Placed]:
+    """The files right in this folder, by name."""
+    query = f"SELECT * FROM ({_PLACED}) WHERE time > ? AND path BETWEEN ? AND ?"
+    found = {}
+    for path, time, move, lesson, *stamp in database.rows(query, since, *below(folder)):
+        parent, _, name = path.rpartition(os.sep)
+        if parent == folder:
+            found[name] = Placed(path, Stamp(*stamp), time, move, lesson)
+    return found
 
 
-def standing_moves(database: Database, numbers: list[int]) -> list[MoveRecord]:
-    """Those whose files, as far as the history knows, are still where they were put."""
-    return [
-        move
-        for move in database.moves_among(numbers, "state = 'done'")
-        if database.filed("path = ? AND move = ?", blob(move.target), move.id)
-    ]
+def is_standing(database: Database, placed: Placed) -> bool:
+    """Whether the history still has the file there, for the same reason."""
+    condition = "(path, move, lesson) = (?, ?, ?)"
+    return bool(database.filed(condition, blob(placed.path), placed.move, placed.lesson))
