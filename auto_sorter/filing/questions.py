@@ -18,11 +18,14 @@ from auto_sorter.filing.filing import Filing, OnEach
 from auto_sorter.filing.parts import Parts
 from auto_sorter.filing.proposal import Action, Proposal
 from auto_sorter.filing.typed_names import checked_name
-from auto_sorter.senses.names import fold, is_meaningless
+from auto_sorter.senses.kinds import kind_of
+from auto_sorter.senses.names import ending_of, fold, is_meaningless
 
 SMALLEST_GROUP = 3
 OLD_FILES_ASKED_SINGLY = 10  # More than this many are a pile.
 _GROUP_SAMPLE = 20  # If too few of this many alike names make a group, the rest are not read.
+_CAMERA_NAME = re.compile(r"(?!SCAN)[A-Z_]{1,4}[_-]?\d")  # IMG_4821, DSC01234, PXL_2026…
+_SHOT_KINDS = ("picture", "video")
 
 
 class Question(NamedTuple):
@@ -312,8 +315,9 @@ def _as_they_are_now(paths: Sequence[str]) -> list[Item]:
 
 
 def _shape(item: Item) -> str:
-    """A browser's or scanner's default name has none: it says nothing of the file."""
-    return "" if is_meaningless(item.name) else re.sub(r"\d+", "#", fold(item.name))
+    """A browser's or scanner's default name has none. A camera's at least says what took it."""
+    is_shot = _CAMERA_NAME.match(item.name) and kind_of(ending_of(item.name)) in _SHOT_KINDS
+    return re.sub(r"\d+", "#", fold(item.name)) if is_shot or not is_meaningless(item.name) else ""
 
 
 def _asks_the_same(one: Proposal, other: Proposal) -> bool:

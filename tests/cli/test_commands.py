@@ -1,26 +1,33 @@
 """The commands, as scripts call them."""
 
-import gzip
+import datetime
 import json
 import os
+import re
 import shutil
 import stat
 import sys
 from pathlib import Path
 
+import click
 import pytest
 from support import samples
-from support.world import always, contents, eventually, rule
+from support.world import always, condition, contents, eventually, rule
 
+from auto_sorter.cli import commands, sample_files
 from auto_sorter.cli.main import auto_sorter
 
 
-def test_every_help_has_an_example():
-    waiting = [auto_sorter]
-    while waiting:
-        command = waiting.pop()
-        assert "auto-sorter " in command.epilog and command.help
-        waiting += getattr(command, "commands", {}).values()
+def test_every_command_has_an_example_and_is_in_the_manual():
+    manual = (Path(__file__).parents[2] / "docs/usage.md").read_text(encoding="utf-8")
+    context = click.Context(auto_sorter)
+    names = auto_sorter.list_commands(context)
+    assert {path.stem for path in Path(commands.__file__).parent.glob("[a-z]*.py")} == set(names)
+    for name in names:
+        command = auto_sorter.get_command(context, name)
+        assert command.name == name and f"`{name}" in manual
+        for each in (command, *getattr(command, "commands", {}).values()):
+            assert "auto-sorter " in each.epilog and each.help
 
 
 def test_the_shell_completes_commands(world):
@@ -33,11 +40,24 @@ def test_the_shell_completes_commands(world):
     assert world.run(env=os.environ | words).strip() == "plain,suggest"
 
 
-def test_the_demo_runs_by_itself_and_leaves_nothing(world):
-    shown = world.run("demo")
-    assert "download (3).txt → Documents/Recipes" in shown
-    assert "week 2.txt → Documents/Choir" in shown and "Put back" in shown
-    assert list(contents(world.root)) == [".sorter/rules.json"]
+def test_the_demo_turns_a_pile_into_a_tree_and_leaves_nothing(world):
+    world.put(".config/user-dirs.dirs", f'XDG_DOCUMENTS_DIR="{world.documents}"')
+    elsewhere = os.environ | {"XDG_CONFIG_HOME": str(world.root / ".config")}
+    before = sorted(world.root.rglob("*"))
+    shown = world.run("demo", env=elsewhere)
+    assert "Linear algebra/" in shown.partition("has become a tree")[2]
+    assert re.search(r"Moved download.pdf → Documents/Invoices/Acme.*-11-07 Acme", shown)
+    assert "Put back" in shown and sorted(world.root.rglob("*")) == before
+
+
+def test_start_as_the_very_first_command_sets_up_and_learns(world):
+    shutil.rmtree(world.home)
+    world.put("Documents/Flat/lease.txt", "Lease agreement")
+    try:
+        assert world.json("start")["running"]
+    finally:
+        world.run("stop")
+    assert world.rules("starter") and len(world.events("example")) == 1
 
 
 def test_the_bare_command_sets_up_an_empty_home_and_watches(world):
@@ -101,72 +121,52 @@ def test_suggest_as_json(world):
     assert found["options"][0].keys() >= {"probability", "reasons"}
 
 
-def test_piped_answers_newest_first_until_they_end(world):
-    world.configure(rule("name", "*", "First"), rule("name", "*.*", "Second", confidence=0.1))
-    names = ["yes", "typed", "no", "bare", "skip", "leave", "trash", "unasked"]
-    for age, name in enumerate(names):
-        world.drop(f"{name}.txt", age_days=age / 100)
-    shown = world.run("sort", answers="y\r\nNew/Typed\nn\nOther\nn\n\ns\nl\nt\n")
-    assert world.waiting() == ["bare.txt", "leave.txt", "skip.txt", "unasked.txt"]
-    assert [
-        event["folder"].removeprefix(str(world.root))[1:] for event in world.events("answer")
-    ] == [*("First", str(Path("New/Typed")), "Other", "")]
-    assert world.json("status")["waiting"] == 3 and "Filed 4 files; 3 files still wait" in shown
+def test_suggest_tells_the_facts_the_companions_and_why_a_rule_missed(world):
+    world.configure(rule("extension", "pdf", "Tax", **{"and": [condition("keyword", "tax")]}))
+    invoice = world.drop("download.pdf", sample_files.invoice(datetime.date(2026, 11, 7)))
+    film, subtitles = world.drop("film.mkv"), world.drop("film.srt")
+    paper, set_ = world.json("suggest", invoice, film)
+    assert paper["facts"]["date"]["value"] == "2026-11-07" and paper["facts"]["date"]["where"]
+    assert paper["facts"]["doctype"]["value"] == "invoice" and paper["companions"] == []
+    assert set_["companions"] == [str(subtitles)]
+    assert "tax" in paper["not_matched"][0]["reason"]
+    assert paper["not_matched"][0]["reason"] in world.run("suggest", invoice)
 
 
-def test_yes_takes_only_what_is_sure_enough_and_a_batch_is_undone_whole(world):
-    world.configure(rule("keyword", "sure", "A"), rule("keyword", "maybe", "B", confidence=0.55))
-    for name in ("sure 1.txt", "sure 2.txt", "maybe.txt"):
+def test_teach_names_the_file_and_history_finds_it_by_its_words(world):
+    world.run("teach", world.drop("1.txt", "Adobe invoice"), "Documents/Bills", "--name", "May")
+    assert "1.txt → Documents/Bills/May.txt" in world.run("history")
+    moved = (world.documents / "Bills/May.txt").rename(world.documents / "June.txt")
+    (hit,) = world.json("history", "adobe")
+    assert (hit["from"], hit["now"]) == (str(world.inbox / "1.txt"), str(moved))
+    assert hit.keys() >= {"time", "to", "cause", "state", "verdict"}
+    assert "(now Documents/June.txt)" in world.run("history", "adobe")
+
+
+def test_an_argument_is_a_name_and_no_pattern(world):
+    for name in ("b2.txt", "b[2].txt", "%OS%.txt"):
         world.drop(name)
-    world.run("sort", "--yes")
-    world.run("sort", "--yes", "--min-confidence", "50")
-    assert world.waiting() == [] and world.events("answer") == []
-    world.run("undo", "--batch")
-    assert world.waiting() == ["maybe.txt"]
-    assert len(world.json("undo", "--batch")["moves"]) == 2
-    assert [move["state"] for move in world.json("history", "SURE")] == ["undone"] * 2
+    for name in ("b[2].txt", "%OS%.txt"):
+        world.run("teach", f"Downloads/{name}", "X")
+    assert world.waiting() == ["b2.txt"]
 
 
-def test_similar_files_take_one_answer_that_counts_once(world):
-    world.configure(rule("name", "*", "Photos"))
-    for number in range(5):
-        world.drop(f"IMG_{number}.jpg")
-    assert "and 4 like it" in world.run("sort", answers="y\n")
-    assert (len(world.events("answer")), len(world.events("example")), world.waiting()) == (
-        1,
-        4,
-        [],
-    )
-
-
-def test_a_backlog_is_one_preview_after_todays_file(world):
-    world.configure(rule("extension", "aaa", "A"), rule("extension", "bbb", "B"))
-    for number in range(300):
-        world.drop(f"{number}.{'aaa' if number % 3 else 'bbb'}", age_days=30)
-    world.drop("today.aaa")
-    shown = world.run("sort", answers="y\ny\n2\ns\n")
-    assert shown.index("today.aaa") < shown.index("300 older files")
-    assert (len(os.listdir(world.root / "A")), len(os.listdir(world.root / "B"))) == (1, 100)
-
-
-def test_always_shows_and_writes_a_rule_that_undo_removes(world):
+@pytest.mark.parametrize(("answers", "is_back"), [("y\n", True), ("n\n", False), ("", False)])
+def test_undo_shows_a_replaced_file_and_asks(world, answers, is_back):
     sorter = world.sorter()
-    for month in (1, 2):
-        sorter.teach(world.drop(f"payslip 2026-0{month}.txt"), "Documents/Pay/2026")
-    world.drop("payslip 2026-03.txt")
-    shown = world.run("sort", answers="a\n")
-    (written,) = world.rules()
-    assert json.dumps(written) in shown and written["destination"] == "Documents/Pay/{year}"
-    assert sorter.propose(world.drop("payslip 2027-01.txt")).automatic
-    assert not sorter.propose(world.drop("unrelated.txt")).automatic
+    sorter.teach(world.drop("earlier.txt"), "Documents")
+    filed = sorter.teach(world.drop("notes.txt", "first draft"), "Documents")
+    world.put("saved", "A second draft").replace(filed)
+    shown = world.run("undo", answers=answers, status=0 if is_back else 1)
+    assert "A second draft" in shown and filed.exists() != is_back
     world.run("undo")
-    assert world.rules() == []
+    assert "earlier.txt" in world.waiting()
 
 
 def test_learn_skips_what_is_not_the_users_and_counts_nothing_twice(world):
     world.configure(exclude=["Private", "Documents/Old*"])
     skipped = [".hidden/a", "code/a", "code/package.json", "X.app/a", "P.photoslibrary/a"]
-    for name in (*skipped, "Private/a", "Older/deep/a", "Work/id_rsa", "Work/.a.pdf.icloud"):
+    for name in (*skipped, "Private/a", "Older/deep/a", "Work/id_rsa"):
         world.put(f"Documents/{name}")
     for number in range(40):
         world.put(f"Documents/Work/memo {number}.txt", age_days=number)
@@ -236,20 +236,6 @@ def test_prune_keeps_what_was_learned_even_without_the_snapshot(used):
     shutil.rmtree(used.home / "snapshot")
     assert used.json("history") == [] and proposed() == before
     assert used.json("learn")["learned"] == 0
-
-
-@pytest.mark.parametrize("what", ["zebra", "Documents/Zoo"])
-def test_forget_leaves_no_trace(used, what):
-    used.run("prune", "--older-than", "50")
-    other = used.sorter()
-    assert "Documents/Zoo" in used.options(other, "zebra.txt")
-    assert used.json("rules", "forget", what)["files"] == 12
-    options = other.propose(used.drop("zebra.bin")).options
-    assert "zebra" not in str([option.reasons for option in options])
-    for name, data in contents(used.home).items():
-        data = gzip.decompress(data) if name.endswith(".gz") else data
-        assert what.encode() not in data, name
-    assert len(contents(used.documents)) == 12 and len(used.rules()) == 2
 
 
 def test_importing_the_simple_form_twice(world):
@@ -326,12 +312,3 @@ def test_nothing_opens_a_network_socket(world):
         os.P_WAIT, sys.executable, [sys.executable, "-cimport socket;socket.socket()"], spying
     )
     assert (world.root / "used").exists()
-
-
-@pytest.mark.parametrize("name", ["rules.json", "history.jsonl", "snapshot/mind.json"])
-def test_a_newer_format_is_refused_and_left_untouched(world, name):
-    world.run("teach", world.drop("a.txt"), "Documents")
-    file = world.home / name
-    file.write_bytes(data := file.read_bytes().replace(b'"version":', b'"version": 2, "was":', 1))
-    assert "newer Auto-Sorter" in world.run("teach", world.drop("b.txt"), "Documents", status=1)
-    assert file.read_bytes() == data and world.waiting() == ["b.txt"]

@@ -13,19 +13,11 @@ from auto_sorter.cli.prompt.keyboard import Keyboard, Lines, Quit, is_terminal, 
 from auto_sorter.cli.render import output
 from auto_sorter.cli.render.moves import MoveReport
 from auto_sorter.files.item import Item
+from auto_sorter.files.scratch import use_as_user_folder
 from auto_sorter.sorter.core import Sorter
 from auto_sorter.sorter.setup import set_up
 
 _SCRIPT = ("all", "s", "y")  # The answers when nobody is at the keyboard
-_WINDOWS_FOLDERS = {
-    "DOWNLOADS": "Downloads",
-    "PERSONAL": "Documents",
-    "MYPICTURES": "Pictures",
-    "MYMUSIC": "Music",
-    "MYVIDEO": "Videos",
-    "DESKTOPDIRECTORY": "Desktop",
-    "LOCAL_APPDATA": "AppData",
-}
 
 
 @command("demo")
@@ -34,7 +26,7 @@ def demo() -> None:
     keyboard = open_keyboard() if is_terminal() else Lines(_SCRIPT)
     with tempfile.TemporaryDirectory(prefix="auto-sorter-demo-") as scratch:
         user = Path(scratch).resolve()
-        _use_as_user_folder(user)
+        use_as_user_folder(str(user))
         for name in ("Downloads", "Documents"):
             (user / name).mkdir(exist_ok=True)
         home = str(user / ".auto-sorter")
@@ -45,15 +37,6 @@ def demo() -> None:
         ):
             _play(sorter, keyboard, user)
     output.say("", "The scratch folder is gone. `auto-sorter` starts on your own Downloads.")
-
-
-def _use_as_user_folder(user: Path) -> None:
-    """Each system has its own ways to say where Documents and the trash are."""
-    for name in [name for name in os.environ if name.startswith("XDG_")]:
-        del os.environ[name]
-    os.environ.update(HOME=str(user), USERPROFILE=str(user))
-    for variable, name in _WINDOWS_FOLDERS.items():
-        os.environ[f"WIN_PD_OVERRIDE_{variable}"] = str(user / name)
 
 
 def _play(sorter: Sorter, keyboard: Keyboard, user: Path) -> None:

@@ -1,6 +1,8 @@
 """How a proposal looks: as a question, and with all of its reasons."""
 
+import json
 import os
+import shlex
 import textwrap
 from collections.abc import Sequence
 
@@ -38,10 +40,14 @@ def destination(proposal: Proposal, root: str) -> str:
 
 def step_lines(option: Option, root: str) -> list[str]:
     """The further steps of an option that is not planned yet."""
-    return [
-        f"and {kind} {shorten(argument, root) if os.path.isabs(argument) else argument}"
-        for kind, argument in option.steps
-    ]
+    lines = []
+    for kind, argument in option.steps:
+        if kind == "run":
+            argument = shlex.join(json.loads(argument))
+        elif os.path.isabs(argument):
+            argument = f"to {shorten(argument, root)}"
+        lines.append(f"and {kind} {argument}")
+    return lines
 
 
 def what_it_is(proposal: Proposal) -> str:

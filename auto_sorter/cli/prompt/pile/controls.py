@@ -9,6 +9,8 @@ from auto_sorter.cli.render import output
 from auto_sorter.errors import SorterError
 from auto_sorter.sorter.piles import Edit, PileFile, PileGroup, PileReview
 
+_MOST_PAGE_LINES = 100
+
 
 class Mode(enum.Enum):
     TREE = enum.auto()
@@ -44,8 +46,10 @@ class Cursor:
     def visible(self, count: int, rows: int) -> range:
         """The rows to draw of a list of `count`, scrolled so that they include the cursor."""
         self.rows = rows = max(rows, 1)
+        margin = 2 if rows > 10 else 0
         self.index = max(0, min(self.index, count - 1))
-        self.top = max(0, self.index - rows + 1, min(self.top, self.index, count - rows))
+        top = max(self.index + margin + 1 - rows, min(self.top, self.index - margin))
+        self.top = max(0, min(top, count - rows))
         return range(self.top, min(count, self.top + rows))
 
 
@@ -150,16 +154,15 @@ class Controls:
         accept = "y accept" if group.folder else ""
         keys += [
             Key(("y", " "), accept, lambda: self._decide(review.accept)),
-            Key(("a",), "a accept all", lambda: self._follow(review.accept_all())),
+            Key(("a",), "a accept all", self._accept_all),
         ]
         if group.folder:
             keys.append(Key(("r",), "r rename", self._ask_for_group_name))
+        keys.append(Key(("d",), "d redirect", self._ask_for_group_folder))
         if not group.is_clutter:
-            keys += [
-                Key(("d",), "d redirect", self._ask_for_group_folder),
-                Key(("m",), "m merge", self._begin_merge),
-                Key(("s",), "s split", lambda: self._follow(review.split(group.key))),
-            ]
+            keys.append(Key(("m",), "m merge", self._begin_merge))
+        if group.folder:
+            keys.append(Key(("s",), "s split", lambda: self._follow(review.split(group.key))))
         keys.append(Key(("l",), "l leave", lambda: self._decide(review.leave)))
         is_decided = group.accepted or group.left
         return [
@@ -220,12 +223,17 @@ class Controls:
                 self.tree_cursor.index = index
 
     def _go_to_next_open(self, start: int) -> None:
-        tree = self.review.tree()
-        for index in range(start, len(tree)):
+        """Folders with subfolders come last, as accepting one accepts all below it."""
+        tree, parents = self.review.tree(), []
+        for index in (*range(start, len(tree)), *range(start)):
             group = tree[index]
             if group.count and group.accepted + group.left < group.total:
-                self.tree_cursor.index = index
-                return
+                if group.count == group.total and index >= start:
+                    self.tree_cursor.index = index
+                    return
+                parents.append(index)
+        if parents:
+            self.tree_cursor.index = max(parents, key=lambda index: tree[index].depth)
 
     def _enter_files(self) -> None:
         self.mode = Mode.FILES
@@ -241,7 +249,7 @@ class Controls:
         self.mode, self.merging = self._mode_before, None
 
     def _show(self, lines: Sequence[str]) -> None:
-        self.page = lines
+        self.page = lines[:_MOST_PAGE_LINES]
         self._open(Mode.PAGE)
 
     def _ask_for_search(self) -> None:
@@ -267,6 +275,11 @@ class Controls:
     def _decide(self, decide: Callable[[str], Edit]) -> None:
         self._follow(decide(self.group.key))
         self._go_to_next_open(self.tree_cursor.index + 1)
+
+    def _accept_all(self) -> None:
+        self._note(self.review.accept_all())
+        self.message += ". c confirms."
+        self._go_to_next_open(start=0)
 
     def _reopen(self) -> None:
         self._follow(self.review.reopen(self.group.key))

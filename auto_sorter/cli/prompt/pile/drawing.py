@@ -30,23 +30,31 @@ FOOT_ROWS = 3  # The message or the entry, and two rows of keys
 _FRAME_ROWS = 3  # The heading, and a rule above and below the panes
 _ROWS_PER_FILE = 2
 _FILE_SIGNS = {"open": " ", "accepted": "✓", "left": "✗"}
-_SHORTEST_OLD_NAME = 14
+_TREE_MARGINS = 11  # Around a label: its sign, the + of a new folder, and the count
+_SHORTEST_OLD_NAME = 10
 
 
 def body(controls: Controls, columns: int, rows: int, remark: str) -> list[Line]:
     """All above the foot. `remark` ends the heading."""
     height = max(1, rows - FOOT_ROWS - _FRAME_ROWS)
-    tree_width = min(max(columns * 2 // 5, 20), 48)
+    groups, cursor = controls.review.tree(), controls.tree_cursor
+    widest = max(2 * group.depth + len(group.label) for group in groups) + _TREE_MARGINS
+    tree_width = min(widest, columns * 2 // 5)
     files_width = columns - tree_width - 3
     tree = _tree(controls, tree_width, height)
     files = _right_side(controls, files_width, height)
     lines = [_heading(controls.review.totals(), columns, remark)]
-    lines.append([("class:dim", f"{'─' * tree_width}─┬─{'─' * files_width}")])
+    lines.append(_rule("┬", tree_width, files_width, "↑", cursor.top))
     for row in range(height):
         left = tree[row] if row < len(tree) else [("", " " * tree_width)]
         lines.append([*left, ("class:dim", " │ "), *(files[row] if row < len(files) else [])])
-    lines.append([("class:dim", f"{'─' * tree_width}─┴─{'─' * files_width}")])
+    lines.append(_rule("┴", tree_width, files_width, "↓", len(groups) - cursor.top - height))
     return lines
+
+
+def _rule(joint: str, left: int, right: int, arrow: str, hidden_rows: int) -> Line:
+    more = f"── {arrow} {hidden_rows:,} more " if hidden_rows > 0 else ""
+    return [("class:dim", f"{more.ljust(left, '─')}─{joint}─{'─' * right}")]
 
 
 def message(controls: Controls, columns: int) -> Line:
@@ -105,9 +113,6 @@ def _tree(controls: Controls, width: int, height: int) -> list[Line]:
             is_active = controls.mode in (Mode.TREE, Mode.MERGE)
             style += " class:cursor" if is_active else " class:resting"
         lines.append([(style, _group_row(group, sign, width))])
-    hidden = len(tree) - cursor.top - height
-    if hidden > 0 and cursor.index < cursor.top + height - 1:
-        lines[-1] = [("class:dim", padded(f"   ↓ {hidden + 1:,} more", width))]
     return lines
 
 
@@ -121,7 +126,8 @@ def _group_state(group: PileGroup) -> tuple[str, str]:
 
 
 def _group_row(group: PileGroup, sign: str, width: int) -> str:
-    lead, count = f" {sign} {'  ' * group.depth}", f" {group.total:,}"
+    lead = f" {sign} {'  ' * group.depth}"
+    count = f" {output.size_text(group.size)}" if group.is_clutter else f" {group.total:,}"
     new = " +" if group.is_new else ""
     room = width - len(lead) - len(count)
     return lead + padded(cut(group.label, room - len(new)) + new, room) + count
@@ -142,10 +148,10 @@ def _right_side(controls: Controls, width: int, height: int) -> list[Line]:
         [("class:title", padded(elided(title, room), room)), ("class:dim", place)],
         [("class:dim", cut(remark, width))],
     ]
-    titles = {group.key: group.title for group in controls.review.tree()}
+    titles = {g.key: g.title for g in controls.review.tree()} if controls.searched else {}
     for index, file in zip(shown, files[shown.start : shown.stop], strict=True):
         has_cursor = index == cursor.index and controls.mode is Mode.FILES
-        folder = titles.get(file.group, "") if controls.searched else ""
+        folder = titles.get(file.group, "")
         rows += _file_rows(file, width, has_cursor, file.id in controls.marked, folder)
     return rows
 
@@ -157,7 +163,7 @@ def _files_heading(controls: Controls, count: int) -> tuple[str, str]:
     parts = [output.counted(count)]
     if group.is_clutter:
         parts.append(f"frees {output.size_text(group.size)}")
-    if group.reason:
+    if group.reason and group.count == group.total:
         parts.append(group.reason)
     return group.title + (" (new)" if group.is_new else ""), " · ".join(parts)
 
@@ -172,8 +178,9 @@ def _file_rows(
         style += " class:cursor"
     room, names = width - 2, file.name
     if file.new_name != file.name:
-        old = elided(file.name, max(_SHORTEST_OLD_NAME, room - 3 - width_of(file.new_name)))
-        names = f"{old} → {elided(file.new_name, room - 3 - width_of(old))}"
+        spare = room - width_of(f" → {file.new_name}")
+        old = f"{elided(file.name, spare)} " if spare >= _SHORTEST_OLD_NAME else ""
+        names = f"{old}→ {file.new_name}"
     about = [file.held, folder, file.summary or output.size_text(file.size)]
     if file.companions:
         about.append(f"with {output.counted(file.companions, 'companion')}")
@@ -200,7 +207,7 @@ def _plan_in_words(totals: PileTotals) -> list[str]:
         lines.append(f"Leave {output.counted(totals.left)} for good.")
     if totals.open:
         lines.append(f"Let {output.counted(totals.open)} go on waiting.")
-    return [*lines, "", "`auto-sorter undo --batch` takes it all back."]
+    return [*lines, "", "`auto-sorter undo --batch` takes back every move and new folder."]
 
 
 def _wrapped(text: str, width: int) -> Sequence[str]:
