@@ -43,8 +43,12 @@ class Reports:
         """The newest moves that have not been pruned; all of them if `most` is 0."""
         return queries.latest_moves(self._database, self.scope, most)
 
-    def moves(self, numbers: list[int]) -> list[MoveRecord]:
-        return self._database.moves_among(numbers)
+    def moves(self, numbers: list[int]) -> dict[int, MoveRecord]:
+        """By these numbers. That of an undo gives the move that it took back."""
+        moves = self._database.moves_among(numbers)
+        undone = self._database.moves_among([move.undoes for move in moves if move.undoes])
+        by_number = {move.id: move for move in undone}
+        return {move.id: by_number.get(move.undoes, move) for move in moves}
 
     def unreviewed(self) -> list[MoveRecord]:
         """Moves that the user has not vouched for, by folder."""

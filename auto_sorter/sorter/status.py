@@ -50,7 +50,7 @@ def read_status(home_path: str, warn: Callable[[str], None]) -> Status:
     problems += sense_problems(document.settings).values()
     if os.path.exists(home.damaged):
         problems.append(
-            f"Damaged history is set aside in {shorten(home.damaged)}. Delete that once seen."
+            f"Some history was damaged or lost; see {shorten(home.damaged)}. Delete that once seen."
         )
     return Status(waiting, document.settings.watch, sense_states(document.settings), problems)
 

@@ -118,7 +118,8 @@ def test_u_after_always_takes_back_the_rule_and_all_that_it_filed(world, ask):
     names = ["payslip 2.txt", "payslip 3.txt", "payslip 4.txt", "unrelated.txt"]
     for name in names:
         world.drop(name)
-    assert "Filed payslip 4.txt" in ask("a", "y", "u")
+    shown = ask("e", "a", "y", "u")
+    assert "Filed payslip 4.txt" in shown and "Put back payslip 4.txt" in shown
     assert world.waiting() == names and world.rules() == []
 
 

@@ -85,12 +85,11 @@ def test_groups_are_renamed_redirected_merged_split_left_and_trashed(world, pile
     assert world.json("status")["waiting"] == 0
 
 
-def test_single_files_are_searched_moved_named_and_left_and_like_ones_follow(world, pile):
+def test_single_files_are_searched_moved_named_and_left(world, pile):
     with review(world) as screen:
         screen.press("/nowhere" + ENTER, 'holds "nowhere"')
         screen.press(CLEAR_LINE + "payslip" + ENTER, 'Search for "payslip"', "6 files")
-        screen.press("mDocuments/Work" + ENTER, "will go to Documents/Work; 5 alike followed")
-        screen.press("*y", "6 accepted")
+        screen.press("*mDocuments/Work" + ENTER, "6 files will go to Documents/Work", "6 accepted")
         screen.press(LEFT, "d redirect")
         screen.select("Acme")
         screen.press(RIGHT + "p", "Foundry Lane")

@@ -47,11 +47,12 @@ def _search(
     hits = sorter.history.search(
         text, since=reports.scope.since, under=reports.scope.under, limit=most or sys.maxsize
     )
-    moves = {move.id: move for move in reports.moves([hit.move for hit in hits])}
+    moves = reports.moves([hit.move for hit in hits])
     entries = []
     for hit in hits:
         move = moves.get(hit.move)
-        data = move_data(move) if move else {"cause": "learned", "state": "done", "verdict": None}
-        data |= {"time": hit.time, "from": hit.arrived_as, "to": hit.filed_as, "now": hit.path}
+        data: dict[str, Any] = {"time": hit.time, "to": hit.filed_as}
+        data |= move_data(move) if move else {"cause": "learned", "state": "done", "verdict": None}
+        data |= {"from": hit.arrived_as, "now": hit.path}
         entries.append((data, bool(move and move.trash)))
     return entries

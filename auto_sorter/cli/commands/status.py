@@ -7,6 +7,7 @@ from auto_sorter.cli.context import control, home_path, report
 from auto_sorter.cli.options import command
 from auto_sorter.cli.render import output
 from auto_sorter.files.paths import shorten
+from auto_sorter.files.trash import where_to_look
 from auto_sorter.sorter.status import SENSES, read_status, rules_path
 
 
@@ -57,6 +58,8 @@ def _rows(state: dict[str, Any]) -> list[tuple[str, str]]:
     if state["notifications"]:
         rows.append(("Desktop", f"notifications: {state['notifications']}"))
     rows.append(("Rules", shorten(rules_path(state["home"]))))
+    if trash := where_to_look(state["home"]):
+        rows.append(("Trash", trash))
     rows += (("Problem", problem) for problem in state["problems"])
     return rows
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from auto_sorter.cli.render import output
 from auto_sorter.files.item import Gone
 from auto_sorter.files.move import Busy
+from auto_sorter.files.trash import where_to_look
 from auto_sorter.sorter.core import Sorter
 from auto_sorter.sorter.records import Filing, Replaced
 
@@ -29,6 +30,7 @@ class MoveReport:
     def __init__(self, sorter: Sorter, *, quiet: bool = False) -> None:
         self._sorter = sorter
         self._quiet = quiet
+        self._has_told_of_trash = False
         self.done: list[Filing] = []
         self.errors: list[str] = []
 
@@ -54,6 +56,7 @@ class MoveReport:
         self.done += done
         if not self._quiet:
             output.say(*self._lines(done, verb), fg="green")
+            self._tell_of_trash(done)
         failed = [f.error for f in filings if f.error and not isinstance(f.error, Replaced)]
         for error in failed[:LISTED_FILES]:
             if isinstance(error, Gone | Busy):
@@ -63,6 +66,12 @@ class MoveReport:
         if len(failed) > LISTED_FILES:
             output.warn(f"{len(failed) - LISTED_FILES:,} more failed too.")
         self.errors += (str(error) for error in failed if not isinstance(error, Gone | Busy))
+
+    def _tell_of_trash(self, done: list[Filing]) -> None:
+        """Once, where the trash is not the one that the desktop shows."""
+        if not self._has_told_of_trash and any(filing.is_trash for filing in done):
+            self._has_told_of_trash = True
+            output.say(*filter(None, [where_to_look(self._sorter.home)]), dim=True)
 
     def _lines(self, done: list[Filing], verb: str) -> list[str]:
         if len(done) <= LISTED_FILES:

@@ -144,7 +144,7 @@ def history_line(entry: dict[str, Any], is_trash: bool, root: str) -> str:
     """From `move_data`, to which a search has added "now"."""
     name, (folder, new_name) = os.path.basename(entry["from"]), os.path.split(entry["to"])
     where = place_label(folder if new_name == name else entry["to"], is_trash, root)
-    remarks, now = [_CAUSES[entry["cause"]]], entry.get("now", entry["to"])
+    remarks, now = [_CAUSES.get(entry["cause"], "")], entry.get("now", entry["to"])
     if entry["state"] == "undone":
         remarks.append("undone")
     elif now not in (None, entry["to"]):
@@ -153,7 +153,8 @@ def history_line(entry: dict[str, Any], is_trash: bool, root: str) -> str:
         remarks.append("moved since")
     elif entry["verdict"] == "wrong":
         remarks.append("corrected")
-    line = f"{moment_text(entry['time'])}  {name} → {where}"
+    what = shorten(entry["to"], root) if entry["from"] == entry["to"] else f"{name} → {where}"
+    line = f"{moment_text(entry['time'])}  {what}"
     return f"{line}  ({', '.join(filter(None, remarks))})" if any(remarks) else line
 
 
