@@ -12,7 +12,7 @@ from watchdog.observers.api import BaseObserver
 
 from auto_sorter.files.drives import is_network_share
 from auto_sorter.files.ready import is_partial
-from auto_sorter.rules.settings import Watched
+from auto_sorter.sorter.watching import Watched
 
 _WANTED: list[type[events.FileSystemEvent]] = [
     *(events.FileCreatedEvent, events.FileMovedEvent, events.FileDeletedEvent),
