@@ -1,5 +1,6 @@
 """The `auto-sorter` command."""
 
+import gc
 import importlib
 import io
 import os
@@ -97,6 +98,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Ranking multiplies tiny matrices. A thread for each core would only cost time and memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Loading modules and planning make many small objects, and hardly any garbage.
+    gc.set_threshold(50_000)
     _prepare_output()
     try:
         with plain_errors():
@@ -108,4 +111,6 @@ def main() -> None:
         output.complain(error)
     except KeyboardInterrupt:
         pass
+    finally:
+        gc.freeze()  # Or else Python would search all of them for garbage as it ends.
     sys.exit(1)

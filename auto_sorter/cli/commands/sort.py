@@ -1,6 +1,5 @@
 """`auto-sorter sort`."""
 
-import gc
 from collections.abc import Sequence
 
 import click
@@ -35,7 +34,6 @@ def sort(
     if min_confidence is not None and not yes:
         raise click.UsageError("--min-confidence sets the bar for --yes; give both.")
     least = DEFAULT_MIN_CONFIDENCE if min_confidence is None else min_confidence
-    gc.set_threshold(100_000)  # A large plan is many small objects, none of them garbage.
     run = SortingRun(open_sorter(), least / 100 if yes else None, quiet=wants_json())
     asks, is_cut_short = not (dry_run or no_input or yes or wants_json()), False
     try:

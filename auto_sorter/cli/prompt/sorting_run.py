@@ -99,7 +99,8 @@ class SortingRun:
 
     def _tell_obstacles(self, proposals: Sequence[Proposal]) -> None:
         """Why files stay that the user may have expected to move."""
-        notes, bar = [], self._occasion.accept_from
+        notes: list[str] = []
+        bar = self._occasion.accept_from
         for proposal in proposals:
             action, name = proposal.verdict.action, proposal.item.name
             if action is Action.FILE_NOW:
