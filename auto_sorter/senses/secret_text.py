@@ -3,7 +3,8 @@
 import functools
 import re
 from collections.abc import Sequence
-from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
 
 from auto_sorter.senses.names import fold
 
@@ -200,5 +201,8 @@ def _has_wallet_run(words: Sequence[str], length: int) -> bool:
 @functools.cache
 def _wallet_words() -> frozenset[str]:
     """The lists of BIP 39."""
-    lists = (files("mnemonic") / "wordlist" / f"{name}.txt" for name in _WALLET_LANGUAGES)
+    package = find_spec("mnemonic")  # Importing it would take longer than reading a file.
+    if not (package and package.origin):
+        raise ImportError(name="mnemonic")
+    lists = (Path(package.origin).parent / f"wordlist/{name}.txt" for name in _WALLET_LANGUAGES)
     return frozenset(word for path in lists for word in fold(path.read_text("utf-8")).split())

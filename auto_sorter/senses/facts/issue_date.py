@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -68,7 +69,9 @@ def issue_date(
         ends = (c._replace(where=END_OF_PERIOD) for c in candidates if c.ends_period)
         best = next(ends, best)
     if best is None:
-        return _month(page, doctype, found, today)
+        month = _month(page, doctype, found, today)
+        is_made_then = month and made and made.replace(day=1) == month and doctype not in PERIODIC
+        return [Fact(month.isoformat(), MONTH_IN_TEXT)] if month and not is_made_then else []
     all_written = [candidate.written for candidate in candidates]
     days = _readings(page, best.written, all_written, made, today)
     return [Fact(day.isoformat(), best.where) for day in days]
@@ -208,15 +211,20 @@ def _readings(
     return tuple(day for day in chosen.readings if day <= today + _CLOCK_SLACK) or chosen.readings
 
 
-def _month(
-    page: Page, doctype: str, dated: dict[Line, list[WrittenDate]], today: date
-) -> list[Fact]:
-    """The month that a payslip, a statement or a bill says it is for."""
-    for line in page.lines if doctype in PERIODIC else ():
-        labels = line.find("heading") + line.find("hint") + line.find("date", "period")
-        if left := page.before(line):
-            labels += left.find("date", "period")
-        month = written_month(line.plain) if labels or line.row < _TOP_ROWS else None
-        if month and line not in dated and month.readings[0] <= today + _FARTHEST_AHEAD:
-            return [Fact(month.readings[0].isoformat(), MONTH_IN_TEXT)]
-    return []
+def _month(page: Page, doctype: str, dated: Container[Line], today: date) -> date | None:
+    """The month that a payslip or a statement is for, or that stands on a title page."""
+    for line in page.lines:
+        if line in dated or (line.row >= _TOP_ROWS and doctype not in PERIODIC):
+            continue
+        month = written_month(line.plain)
+        if month is None or month.readings[0] > today or line.find("date", "other"):
+            continue
+        if doctype in PERIODIC:
+            labels = line.find("heading") + line.find("hint") + line.find("date", "period")
+            if left := page.before(line):
+                labels += left.find("date", "period")
+            if labels or line.row < _TOP_ROWS:
+                return month.readings[0]
+        elif doctype != "cv" and len(line.words_besides(month[:2])) <= 3:
+            return month.readings[0]
+    return None

@@ -48,7 +48,7 @@ class Line:
         self.plain = plain(self.text)
         self.words = tokens(self.plain)
         self.terms = vocabulary().terms(self.plain, self.words)
-        if len(self.words) <= _MOST_HEADING_WORDS:
+        if len(self.words) <= _MOST_HEADING_WORDS and len(self.plain) > 8:
             self.terms += vocabulary().compounds(self.plain, self.words)
 
     def find(self, table: str, *keys: str) -> list[Term]:

@@ -29,9 +29,9 @@ def title(page: Page, heading: str, in_metadata: str) -> Fact | None:
     if (heading := _tidy(heading)) and not _is_generic(heading):
         return Fact(heading, "its heading")
     stated = "" if _LEFT_BY_A_PROGRAM.search(in_metadata) else _tidy(in_metadata)
-    stated = "" if _is_generic(stated) else stated
+    stated = "" if not stated or _is_generic(stated) else stated
     largest = _tidy(_in_largest_letters(page))
-    opening = _letters(" ".join(line.text for line in page.lines[:_SEARCHED_ROWS]))
+    opening = "".join(word for line in page.lines[:_SEARCHED_ROWS] for word in line.words)
     # Metadata often still has the title of the file that this one was copied from.
     if stated and _letters(stated) in opening and _letters(stated) not in _letters(largest)[:-1]:
         return Fact(stated, IN_METADATA)
@@ -45,13 +45,12 @@ def title(page: Page, heading: str, in_metadata: str) -> Fact | None:
 
 def _in_largest_letters(page: Page) -> str:
     lines = [line for line in page.lines if line.row < _SEARCHED_ROWS and line.size]
-    possible = list(filter(_could_be_title, lines))
-    if not possible:
+    first = next(filter(_could_be_title, sorted(lines, key=lambda line: -round(line.size))), None)
+    if first is None:
         return ""
-    size = max(line.size for line in possible)
+    size = first.size
     if size <= 1.1 * min(line.size for line in lines) or size < 1.05 * page.usual_size < 14:
         return ""
-    first = next(line for line in possible if line.size > 0.95 * size)
     parts = [first]
     for line in lines[lines.index(first) + 1 :]:
         if line.row > parts[-1].row + 1 or line.row >= first.row + _MOST_ROWS:

@@ -4,7 +4,7 @@ import functools
 import re
 import tomllib
 import unicodedata
-from collections import defaultdict
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,8 +49,8 @@ class Vocabulary:
     def __init__(self) -> None:
         self.months: dict[str, int] = {}
         self.short_months: dict[str, int] = {}  # Also words, such as "out": only in a whole date.
-        self._meanings: dict[tuple[str, ...], set[Meaning]] = defaultdict(set)
-        self._lengths: dict[str, set[int]] = defaultdict(set)  # Of the phrases, by first token.
+        self._meanings: dict[str, list[Meaning]] = {}  # By a phrase's tokens, joined with spaces.
+        self._starts: set[str] = set()  # The first token of each phrase, the first two, and so on.
         self._compounds: dict[str, Meaning] = {}  # By their last part.
         by_language = {
             path.stem: self._add(tomllib.loads(plain(path.read_text("utf-8"))))
@@ -74,46 +74,51 @@ class Vocabulary:
             assert isinstance(entries, dict)
             for key, phrases in entries.items():
                 for phrase in phrases.split(","):
-                    words = tuple(tokens(phrase))
+                    words = tokens(phrase)
                     if "*" in phrase:
                         self._compounds[words[0]] = table, key
-                    self._meanings[words].add((table, key))
-                    self._lengths[words[0]].add(len(words))
+                    meanings = self._meanings.setdefault(" ".join(words), [])
+                    if (table, key) not in meanings:
+                        meanings.append((table, key))
+                    self._starts.update(accumulate(words, "{} {}".format))
                     if len(words[0]) > 4:
                         telling.add(words[0])
         return telling
 
     def terms(self, plain_text: str, words: list[str]) -> list[Term]:
         """Each listed phrase in the text, also inside another. `words` are the text's tokens."""
-        if self._lengths.keys().isdisjoint(words):
-            return []
         found = []
-        spans: list[tuple[int, int]] = []
-        for first, word in enumerate(words):
-            for length in self._lengths.get(word, ()):
-                phrase = tuple(words[first : first + length])
-                if len(phrase) == length and (meanings := self._meanings.get(phrase)):
-                    spans = spans or [token.span() for token in _TOKEN.finditer(plain_text)]
-                    start, end = spans[first][0], spans[first + length - 1][1]
-                    found += [Term(table, key, start, end) for table, key in sorted(meanings)]
+        position = 0
+        for first, word in enumerate(words if not self._starts.isdisjoint(words) else ()):
+            start = plain_text.find(word, position)
+            position = end = start + len(word)
+            phrase, following = word, first + 1
+            while phrase in self._starts:
+                for table, key in self._meanings.get(phrase, ()):
+                    found.append(Term(table, key, start, end))
+                if following == len(words):
+                    break
+                word = words[following]
+                end = plain_text.find(word, end) + len(word)
+                phrase, following = f"{phrase} {word}", following + 1
         return found
 
     def compounds(self, plain_text: str, words: list[str]) -> list[Term]:
         """Words that are not listed themselves but end in one that is, as `Teilrechnung` does."""
         found = []
         for word in words:
-            if word.endswith(self._compound_endings) and (word,) not in self._meanings:
+            if word.endswith(self._compound_endings) and word not in self._meanings:
                 ending = max(filter(word.endswith, self._compound_endings), key=len)
                 start = plain_text.find(word)
                 found.append(Term(*self._compounds[ending], start, start + len(word)))
         return found
 
     def is_listed(self, word: str) -> bool:
-        return (word,) in self._meanings
+        return word in self._meanings
 
     def means(self, word: str, table: str, *keys: str) -> bool:
         """Whether the word is listed in the table; with `keys`, under one of them."""
-        meanings = self._meanings.get((word,), ())
+        meanings = self._meanings.get(word, ())
         return any(listed == table and (not keys or key in keys) for listed, key in meanings)
 
 

@@ -14,6 +14,7 @@ _DAY = r"(?P<day>\d\d?)(?: ?(?:st|nd|rd|th)|er|°)?"
 _WORD = r"(?<![a-z])(?P<word>[a-z]{3,10})(?![a-z])"
 _GAP = r"[-_.,/' ]{0,3}(?:(?:del?|of|day of) )?"
 _START = r"(?<!\d)(?<!\d[.,])"
+_CLOCK = r" \d\d:\d\d:\d\d(?: [a-z]{3,4})?"  # Before the year, as the command `date` has it.
 _ERAS = {"令和": 2018, "平成": 1988, "民國": 1911, "民国": 1911}
 
 _ANY_DATE = re.compile(r"\d\d(?:\d\d|(?<=[-/.' a-z]\d\d))|[年년]")  # A quick look for a year.
@@ -34,6 +35,8 @@ _WITH_WORD = (
         rf"{_WORD}[-_./ ]{{0,2}}(?:the )?{_DAY}(?: ?- ?\d\d?(?:th)?(?=,? ))?"
         rf"[-_.,/ ]{{1,3}}{_YEAR}(?!\d)"
     ),
+    re.compile(rf"{_START}{_DAY} {_WORD}{_CLOCK} {_YEAR}"),
+    re.compile(rf"{_WORD} {_DAY}{_CLOCK} {_YEAR}"),
     re.compile(rf"{_START}{_YEAR}[-_./, ]{{0,2}}{_WORD}[-_./ ]?{_DAY}(?![\d:])"),
     re.compile(rf"{_START}(?<!\d:){_DAY}[-/ ]?{_WORD}[-/' ]{{0,2}}(?P<year>\d\d)(?![:.,]?\d)"),
     re.compile(rf"{_WORD}\.? ?{_DAY}(?:, ?'?| ')(?P<year>\d\d)(?![:.,]?\d)"),
@@ -70,7 +73,7 @@ def written_dates(plain_text: str) -> list[WrittenDate]:
 
 def written_month(plain_text: str) -> WrittenDate | None:
     """A month with its year, as its first day."""
-    for form in _MONTH_FORMS:
+    for form in _MONTH_FORMS if _ANY_DATE.search(plain_text) else ():
         for match in form.finditer(plain_text):
             word = match.groupdict().get("word")
             month = vocabulary().months.get(word, 0) if word else int(match["month"])

@@ -11,7 +11,8 @@ from auto_sorter.senses.formats import Reading
 from auto_sorter.senses.formats.xml_parser import local_name, xml_parser
 
 MOST_BYTES = 16 * 2**20
-_CHUNK_BYTES = 4096
+_CHUNK_BYTES = 1024
+_MOST_BYTES_BEFORE_ROOT = 16384
 _WHERE = "in the e-invoice"
 _ROOT = re.compile(
     rb"<(?:\w+:)?(?:CrossIndustry(?:Invoice|Document)|Invoice|CreditNote|FatturaElettronica)\s"
@@ -48,7 +49,7 @@ def read(file: IO[bytes], limit: int) -> Reading:
 
     text = opening_text(file, limit)
     file.seek(0)
-    is_invoice = _ROOT.search(file.read(4 * _CHUNK_BYTES))
+    is_invoice = _ROOT.search(file.read(_MOST_BYTES_BEFORE_ROOT))
     file.seek(0)
     stated = invoice_facts(file.read(MOST_BYTES)) if is_invoice else Facts()
     return Reading(text, {}, boxes=(), stated=stated)

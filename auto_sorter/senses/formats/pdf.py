@@ -1,6 +1,7 @@
 """PDF, through PDFium."""
 
 import ctypes
+import os
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ from auto_sorter.senses.formats.pdf_layout import Run, boxes_in_rows, runs_on_pa
 
 _CHARACTERS_PER_PAGE_TRIED = 400  # Ten pages for a quick reading; a scan has no text on any.
 _STAMP_CHARACTERS = 40  # Scanner apps add a line of real text, such as their own name.
+_MOST_BYTES_READ_AT_ONCE = 2**20  # Quicker than a call back into Python for each piece.
 _MOST_ATTACHMENTS = 10
 _VALUE_BYTES = 20_000
 _TEX_ACCENT = re.compile(r"[¨´`ˆ˜ˇ][aeiouıAEIOU]|˜[nN]|[´ˇ][cnrszCSZ]|¸[cC]")
@@ -23,7 +25,9 @@ _COMBINING = dict(zip("¨´`ˆ˜ˇ¸", "\u0308\u0301\u0300\u0302\u0303\u030c\u03
 
 
 def read(file: IO[bytes], limit: int) -> Reading:
-    with pypdfium2.PdfDocument(file) as document:
+    is_small = file.seek(0, os.SEEK_END) <= _MOST_BYTES_READ_AT_ONCE
+    file.seek(0)
+    with pypdfium2.PdfDocument(file.read() if is_small else file) as document:
         document.init_forms()
         metadata = _metadata(document)
         text = ""
