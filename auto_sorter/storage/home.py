@@ -4,6 +4,7 @@ import contextlib
 import functools
 import glob
 import os
+import sys
 import zlib
 from collections.abc import Iterator
 from typing import IO
@@ -48,6 +49,12 @@ class Home:
                     with drafting(self.key_file) as draft:
                         draft.write(_with_checksum(key))
         return key
+
+    def keyed(self, digest: str) -> str:
+        """A file's digest as it is stored. With a plain one, a short file could be guessed."""
+        import hashlib
+
+        return digest and hashlib.blake2s(digest.encode(), key=self.key, digest_size=12).hexdigest()
 
     def stored_key(self) -> bytes:
         """Empty if the file is missing or damaged."""
@@ -110,6 +117,8 @@ def _with_checksum(key: bytes) -> bytes:
 
 
 def _default_folder() -> str:
+    if sys.platform == "linux" and not os.environ.get("XDG_DATA_HOME"):
+        return "~/.local/share/auto-sorter"  # Asking platformdirs adds an eighth to `status`.
     import platformdirs
 
     return platformdirs.user_data_dir("auto-sorter", appauthor=False)

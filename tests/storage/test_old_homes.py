@@ -56,6 +56,9 @@ def test_version_1_keeps_its_lessons_moves_and_rules(world, was_restored):
     assert world.options(sorter, "soup 7.txt", "lentils onion simmer")[0] == "Documents/Recipes"
     assert "Documents/Hidden" not in world.options(sorter, "hidden thing 2.qq")
     assert sorter.undo() == world.inbox / "last.zip" and world.warnings == []
+    world.put("saved anew", "5 and more").replace(
+        world.documents / "Memos/2026/memo 2026-01-02.txt"
+    )
     assert sorter.undo() == world.inbox / "memo 2026-01-02.txt"
     assert not [raw for raw in world.rules("learned") if "Memos" in raw["destination"]]
 

@@ -55,6 +55,7 @@ class _Converter:
     """It reads all files once to count, and then once more for `lines`."""
 
     def __init__(self, home: Home, paths: list[str], progress: Progress) -> None:
+        self._home = home
         self._key = home.key
         self._progress = progress
         self._stored_paths = StoredPaths()
@@ -129,6 +130,7 @@ class _Converter:
         match raw["type"]:
             case "move":
                 raw["kind"] = "trash" if raw.get("trash") else "move"
+                raw["digest"] = self._home.keyed(raw.get("digest", ""))
                 raw.setdefault("batch", raw["id"])
             case "moved" | "failed" | "lost" if "move" in raw:
                 raw["step"] = raw["move"]
