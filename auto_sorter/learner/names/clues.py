@@ -7,7 +7,7 @@ import hashlib
 import re
 from collections.abc import Sequence
 from datetime import timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from auto_sorter.learner.names.dates import MONTHS, Day, dates_in_name
@@ -41,6 +41,7 @@ _MONTH_BESIDE_A_DAY = re.compile(
 )
 _CODE = re.compile(r"[^\W_]+(?:[-/_.,][^\W_]+)*")
 _FRONT_MATTER = re.compile(r"\A---\r?\n.*?\n---", re.DOTALL)
+_AMOUNT = re.compile(r"[0-9]{1,3}(?:[.,]?[0-9]{3}){0,2}[.,][0-9][0-9]")
 _YEAR = re.compile(r"\b20\d\d\b")
 _DIGIT = re.compile(r"\d")
 
@@ -59,6 +60,7 @@ class Clues:
         self._metadata = content.metadata
         self.file_day = file_day
         self._own_stem = own_stem
+        self._mentioned: dict[str, bool] = {}
         self._hasher = hashlib.blake2s(key=key[:32], digest_size=4, person=b"names")
 
     def _hash(self, text: str) -> bytes:
@@ -104,7 +106,12 @@ class Clues:
 
     def mentions(self, word: str) -> bool:
         """Whether the file has the word, or one that starts or ends with it."""
-        word, text = plain(word), self._searchable
+        if word not in self._mentioned:
+            self._mentioned[word] = self._find(plain(word))
+        return self._mentioned[word]
+
+    def _find(self, word: str) -> bool:
+        text = self._searchable
         if not word.isascii():
             return word in text
         at = text.find(word)
@@ -217,8 +224,11 @@ class Clues:
                 codes["number.last"] = digits[-1]
         own_numbers = re.findall(r"\d+", self._own_stem)
         codes |= {f"name{place}": text for place, text in enumerate(own_numbers, 1)}
+        words = _CODE.findall(self._opening)
+        if amounts := list(filter(_AMOUNT.fullmatch, words)):
+            codes["amount"] = max(amounts, key=lambda amount: int(letters(amount)))
         label, place = "", 0
-        for word in _CODE.findall(self._opening):
+        for word in words:
             if word.isalpha() or not _DIGIT.search(word):
                 label = word if len(word) > 3 or not label else f"{label} {word}"[-20:]
                 continue
@@ -266,6 +276,7 @@ def _days_in(line: str) -> list[list[Day]]:
     return days
 
 
+@lru_cache(200)  # The same folders come up for file after file.
 def _period_in(name: str) -> Day | None:
     if "19" not in name and "20" not in name:
         return None

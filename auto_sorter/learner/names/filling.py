@@ -14,22 +14,16 @@ from auto_sorter.learner.names.spelling import letters, spell
 _GUESSES = ("file", "made", "saved", "weekday", "previous")
 # These mean the same in any document. The others are places on a page.
 _FACTS = (
-    "issuer",
-    "issuer.whole",
-    "doctype",
-    "title",
-    "line1",
-    "name",
-    "folder",
-    "parent",
-    "number",
+    *("issuer", "issuer.whole", "doctype", "title", "line1", "number", "amount"),
+    *("name", "folder", "parent"),
 )
-_TRUST_IN_TIMES = 0.8
+_TRUST_IN_GUESSES = 0.8
 _GUESSED_DATE = 0.4  # The part of its vote that an unexplained slot gives to a guess.
 _GUESSED_WORDS = 0.2
 _LEAST_SHARE = 0.15
 _MOST_WORDS = 14
 _MOST_LOOSE_WORDS = 7
+_COUNTED = 15  # The newest names, among which a count is looked for.
 _TIE_BREAKER = 1e-4
 _NEAR_TIE = 0.98
 
@@ -51,7 +45,6 @@ class Vote(NamedTuple):
     slot: Slot
     sources: tuple[str, ...]
     written: str
-    sender: str
     weight: float
 
 
@@ -63,7 +56,7 @@ def votes_on(index: int, backers: Sequence[Backer]) -> list[Vote]:
         is_repeated = slot.kind != "words" and voter.example.previous.startswith(stem[: slot.end])
         sources = (*slot.sources, "previous") if is_repeated else slot.sources
         written = stem[slot.start : slot.end]
-        votes.append(Vote(slot, sources, written, voter.example.sender, voter.weight / total))
+        votes.append(Vote(slot, sources, written, voter.weight / total))
     return votes
 
 
@@ -107,7 +100,9 @@ class Filler:
                 texts = self._dates(votes, style) | self._previous(shape, parts, style)
                 part = _elect(votes, texts, guess="date")
             elif kind == "words":
-                guess = self._clues.main_source
+                # The issuer alone would give each month's bill the same name.
+                is_enough = "date" in shape.kinds or not self._clues.is_paperwork
+                guess = self._clues.main_source if is_enough else ""
                 texts = self._words([*_sources(votes, is_alike), guess], votes, style, shape)
                 part = _elect(votes, texts, guess=guess)
             else:
@@ -125,7 +120,7 @@ class Filler:
         for example in self._examples:
             for slot in example.name.pattern.slots:
                 if f"layout={layout}" in slot.traits:
-                    yield Vote(slot, (), "", "", _TIE_BREAKER)
+                    yield Vote(slot, (), "", _TIE_BREAKER)
 
     def _previous(
         self, shape: Shape, before: Sequence[Part], style: Mapping[str, str]
@@ -155,9 +150,8 @@ class Filler:
         texts = {source: self._clues.phrase(source, self._folders) for source in sources}
         may_have_digits = any(re.search(r"\d", vote.written) for vote in votes)
         spellings = {letters(vote.written): vote.written for vote in reversed(votes)}
-        for vote in reversed(votes):
-            if "issuer" in vote.sources and vote.sender == self._clues.sender:
-                spellings[letters(texts.get("issuer", ""))] = vote.written
+        if "issuer" in texts and (known := self._issuer_as_written()):
+            spellings[letters(texts["issuer"])] = known
         return {
             source: spellings.get(letters(text)) or spell(text, style)
             for source, text in texts.items()
@@ -165,6 +159,15 @@ class Filler:
             and text.count(" ") < (_MOST_WORDS if source.startswith(_FACTS) else _MOST_LOOSE_WORDS)
             and (source in _FACTS or may_have_digits or not re.search(r"[\d@]", text))
         }
+
+    def _issuer_as_written(self) -> str:
+        """In the newest name from the same sender."""
+        for example in self._examples:
+            if example.sender == self._clues.sender:
+                for slot in example.name.pattern.slots:
+                    if "issuer" in slot.sources:
+                        return example.name.stem[slot.start : slot.end]
+        return ""
 
     def _numbers(
         self, sources: Sequence[str], votes: Sequence[Vote], style: dict[str, str]
@@ -176,7 +179,7 @@ class Filler:
             if code.isdecimal() and "digits" in style:
                 code = str(int(code)).zfill(int(style["digits"]))
             code = spell(code, {"gap": "-", "marks": "dash"} | style)
-            if source == "number" or _outline(code) in outlines:
+            if source in _FACTS or _outline(code) in outlines:
                 numbers[source] = code
         return numbers
 
@@ -184,6 +187,7 @@ class Filler:
         self, shape: Shape, before: Sequence[Part], votes: Sequence[Vote]
     ) -> Part | None:
         """If the backers count up. After a bare year, the count starts anew with each year."""
+        votes = votes[:_COUNTED]
         numbers = {int(vote.written) for vote in votes if vote.written.isdecimal()}
         steps = sum(number - 1 in numbers for number in numbers)
         if steps < 2 or steps < 0.6 * (len(numbers) - 1) or len(numbers) < 0.5 * len(votes):
@@ -222,7 +226,7 @@ def _elect(votes: Sequence[Vote], texts: Mapping[str, str], guess: str = "") -> 
         backed: dict[str, float] = {}
         for source in vote.sources:
             if text := texts.get(source):
-                trust = _TRUST_IN_TIMES if source.startswith(_GUESSES) else 1
+                trust = _TRUST_IN_GUESSES if source.startswith(_GUESSES) else 1
                 backed[text] = max(backed.get(text, 0), trust)
         if not vote.slot.sources and texts.get(guess):
             backed[texts[guess]] = _GUESSED_DATE if guess == "date" else _GUESSED_WORDS
