@@ -13,7 +13,7 @@ from itertools import islice
 from auto_sorter.learner.names.dates import MONTHS, Day, dates_in_name
 from auto_sorter.learner.names.spelling import letters
 from auto_sorter.senses.content import Content
-from auto_sorter.senses.facts import IN_METADATA, YEAR_IN_NAME, Fact, Facts
+from auto_sorter.senses.facts import FIRST_LINE, IN_METADATA, YEAR_IN_NAME, Fact, Facts
 from auto_sorter.senses.facts.issuer import core_words
 from auto_sorter.senses.facts.vocabulary import plain
 from auto_sorter.senses.facts.written_dates import written_dates, written_month
@@ -85,7 +85,7 @@ class Clues:
         """The source that says best what the file is; empty if none can be trusted to."""
         if self.is_paperwork and self.facts.issuer:
             return "issuer"
-        return "title" if self.facts.title and self.facts.title.where != "its first line" else ""
+        return "title" if self.facts.title and self.facts.title.where != FIRST_LINE else ""
 
     @cached_property
     def sketch(self) -> int:
@@ -102,7 +102,7 @@ class Clues:
 
     @cached_property
     def _searchable(self) -> str:
-        return plain(f"{self._text}\n{self._own_stem}")
+        return plain(self._text)
 
     def mentions(self, word: str) -> bool:
         """Whether the file has the word, or one that starts or ends with it."""

@@ -15,6 +15,8 @@ RIGHT_IN_A_ROW = 5
 OFFERS_REMEMBERED = 20
 _WRONG_ALLOWED = 1
 _REFUSALS_TO_STOP = 2
+# Beside a date or alone, people do write `2026_1`, `12` or `D4`.
+_TERSE = r"(?:(?:19|20)\d\d)?(?:[\W_]|[A-Za-z](?![A-Za-z])|\d{1,3}(?!\d)){0,10}"
 
 
 class Author(Enum):
@@ -57,13 +59,13 @@ def author_of(name: str, clues: Clues | None = None) -> Author:
     stem = bare_stem(name)
     dates = [w for readings in dates_in_name(stem) for w in readings if w.is_unmistakable]
     undated = stem[: dates[0].start] + stem[dates[0].end :] if dates else stem
-    # People do call a file `2026-11-07`, `2026_1` or `12`.
-    could_be_typed = re.fullmatch(r"((19|20)\d\d)?[\W_]*\d{0,3}([\W_]+[A-Z]?\W*)?", undated)
+    is_paperwork = clues is not None and clues.is_paperwork
+    could_be_typed = re.fullmatch(_TERSE, undated) and (dates or not is_paperwork)
     if is_meaningless(name) and not could_be_typed:
         return Author.NOBODY
     if re.search(r"\d{5}|\d[A-Z]+\d+[A-Z]", undated):
         return Author.MACHINE
-    if not clues or not clues.is_paperwork:
+    if not clues or not is_paperwork:
         return Author.PERSON
     words = [piece[0] for piece in pieces(undated) if not piece[0].isdecimal()]
     is_coded = " " not in stem and (len(words) == 1 or re.search(r"\d\d", stem))

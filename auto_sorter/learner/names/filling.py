@@ -196,7 +196,9 @@ class Filler:
         slots = [*(year or ".+?" for year in years), "(?<![0-9])([0-9]{1,9})"]
         slots += [".+?"] * (len(shape.kinds) - len(slots))
         pattern = re.compile(Shape(tuple(map(re.escape, shape.texts)), shape.kinds).filled(slots))
-        used = [int(found[1]) for found in map(pattern.fullmatch, self._place.list_stems()) if found]
+        used = [
+            int(found[1]) for found in map(pattern.fullmatch, self._place.list_stems()) if found
+        ]
         if not used and not any(years) and 1 not in numbers:  # It runs on from folder to folder.
             used = list(numbers)
         width = min(len(vote.written) for vote in votes)

@@ -10,7 +10,7 @@ from auto_sorter.learner.names.examples import Example, Voter
 
 # Likeness is the share of sketch bits that two files have in common, plus these.
 _SAME_SENDER = 0.4
-_ALL_MARKS = 0.2
+_WITHOUT_MARKS = -0.4
 _LIKENESS_OF_BLANKS = 0.3  # Of two files without text.
 _ALIKE = 0.4
 _SHARPNESS = 12.0  # A file that is 0.06 less alike has half the vote.
@@ -26,9 +26,11 @@ def weighed(examples: Sequence[Example], clues: Clues) -> list[Voter]:
         for example in examples
     ]
     alike = [score >= _ALIKE for score in scores]
-    bonuses = _by_marks([e for e, is_alike in zip(examples, alike, strict=True) if is_alike], clues)
+    penalties = _by_marks(
+        [e for e, is_alike in zip(examples, alike, strict=True) if is_alike], clues
+    )
     for index, example in enumerate(examples):
-        scores[index] += bonuses.get(example.name.words, 0) if alike[index] else 0
+        scores[index] += penalties.get(example.name.words, 0) if alike[index] else 0
     best, age, voters = max(scores, default=0), 0.0, []
     for example, score, is_alike in zip(examples, scores, alike, strict=True):
         nearness = math.exp(_SHARPNESS * (score - best))
@@ -56,9 +58,10 @@ def _by_marks(alike: Sequence[Example], clues: Clues) -> dict[str, float]:
         if len(sketches) >= _FEWEST_FOR_MARKS
     }
     shared_by_all = reduce(and_, common.values(), -1)
-    bonuses = {}
-    for words, bits in common.items():
-        if marks := bits & ~shared_by_all:
-            found = (marks & clues.sketch).bit_count() / marks.bit_count()
-            bonuses[words] = _ALL_MARKS * (2 * found - 1)
-    return bonuses
+    found = {
+        words: (marks & clues.sketch).bit_count() / marks.bit_count()
+        for words, bits in common.items()
+        if (marks := bits & ~shared_by_all)
+    }
+    best = max(found.values(), default=0)
+    return {words: _WITHOUT_MARKS * (best - share) for words, share in found.items()}

@@ -147,9 +147,7 @@ def _date_slots(stem: str, clues: Clues, folders: Sequence[str]) -> Iterator[Slo
             continue
         dates = dates or clues.dates(folders)
         agreeing = [
-            (written, sources)
-            for written in readings
-            if (sources := _sources_of(written, dates))
+            (written, sources) for written in readings if (sources := _sources_of(written, dates))
         ]
         if len(agreeing) > 1:  # `01-02-2026` is read in the order that the best source bears out.
             best = min((sources[0] for _, sources in agreeing), key=list(dates).index)
