@@ -149,9 +149,13 @@ class SortingRun:
         }
 
     def _move_data(self, filing: Filing) -> dict[str, object]:
-        data = {"from": filing.item.path, "to": filing.target, "cause": filing.cause}
         steps = self._sorting.describe_steps(filing)
-        return {**data, "steps": steps} if steps else {**data}
+        return {
+            "from": filing.item.path,
+            "to": filing.target,
+            "cause": filing.cause,
+            "steps": steps,
+        }
 
 
 def _question_data(proposal: Proposal) -> dict[str, object]:

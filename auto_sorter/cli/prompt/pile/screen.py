@@ -1,5 +1,6 @@
 """The full-screen review as a prompt_toolkit application."""
 
+import gc
 from collections.abc import Callable, Sequence
 
 from prompt_toolkit import Application
@@ -35,6 +36,7 @@ _NAMED_KEYS = "up down left right pageup pagedown home end c-m c-i escape".split
 
 class Screen:
     def __init__(self, controls: Controls, remark: Callable[[], str]) -> None:
+        gc.freeze()  # A search of a large plan for garbage would hold up a key.
         self._controls = controls
         self._remark = remark
         self._completer = FolderCompleter()
