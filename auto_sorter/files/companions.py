@@ -9,7 +9,6 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from auto_sorter.files.item import Item
 from auto_sorter.senses.kinds import KINDS
@@ -179,6 +178,8 @@ def _obj_model(name: str, folder: _Folder) -> Iterator[Tie]:
 
 
 def _gltf_model(name: str, folder: _Folder) -> Iterator[Tie]:
+    from urllib.parse import unquote
+
     addresses = re.findall(r'"uri"\s*:\s*"([^"]{1,500})"', folder.text(name))
     named = [unquote(address.replace("\\/", "/")).lower() for address in addresses]
     for part in _model_parts(named or [f"{_stem(name)}.bin"], folder):

@@ -114,6 +114,8 @@ def recover(source: str, stamp: Stamp, target: str, tag: str) -> bool:
         if copying.holds_all_of(target, aside):
             copying.remove(aside)
             return True
+        if is_respelling(source, target) and copying.is_blank(target):
+            copying.remove(target)  # The placeholder that claimed the name.
         _bring_back(aside, source)
         return False
     if is_respelling(source, target):  # One file, which must not be taken for its own copy.

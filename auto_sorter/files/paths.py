@@ -94,7 +94,9 @@ def canonical(folder: str) -> str:
 def _existing_spelling(folder: str) -> str:
     """Use folders that exist in another letter case or normal form, rather than make twins."""
     parent, name = os.path.split(folder)
-    if not name or os.path.isdir(folder):
+    if os.name == "nt" and not is_portable(name):  # Windows would drop a last dot, or refuse.
+        name = safe_name(name)
+    elif not name or os.path.isdir(folder):
         return folder
     parent = _existing_spelling(parent)
     try:

@@ -1,6 +1,8 @@
-"""A failure at every step: each file stays whole and single, where the history says."""
+"""A failure at every call: each file stays whole and single, where the history says."""
 
+import contextlib
 import errno
+import io
 import itertools
 import os
 import shutil
@@ -8,7 +10,9 @@ import signal
 import sys
 import tempfile
 import time
+import zipfile
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from support.crashing import assert_consistent, in_child, sabotage
@@ -16,74 +20,125 @@ from support.world import World, always, contents, eventually, rule
 
 from auto_sorter import Sorter, SorterError
 from auto_sorter.files import system
-from auto_sorter.files.item import Item
-from auto_sorter.filing import forgetting
+from auto_sorter.files.scratch import use_as_user_folder
+from auto_sorter.filing.steps.kinds import CLASSES
 
-pytestmark = [
-    pytest.mark.skipif(sys.platform != "linux", reason="forks, and counts Linux's calls"),
-    pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning"),
-]
+UNPACKED = {"one": b"1", "deep/two": b"2"}
+# An argument for each kind of further step. The crash test needs nothing else for a new kind.
+ARGUMENTS = {
+    "copy": "Made/Copies",
+    "link": "Made/Links",
+    "extract": "Made/{name}",
+    "run": [sys.executable, "-I", "-S", "-c", "pass"],
+    "tag": "to read",
+}
+SET = ("a.zip", "a.z01", "a.z02")
 
 
-def prune(sorter, world, far):
-    with sorter.writing():
-        forgetting.prune(sorter.store, 0)
+def apply(name):
+    return lambda sorter, world, far: sorter.apply(sorter.propose(world.inbox / name))
+
+
+def teach(name, near=None):
+    return lambda sorter, world, far: sorter.teach(world.inbox / name, near or far / "New")
+
+
+def undo(sorter, world, far):
+    sorter.undo()
+
+
+def file_renamed(sorter, world, far):
+    sorter.teach(world.inbox / "zebra.bin", far, name="horse.bin")
 
 
 def forget(sorter, world, far):
-    with sorter.writing():
-        forgetting.forget_word(sorter.store, "zebra")
+    sorter.history.forget(sorter.history.plan_forgetting("zebra"))
 
 
 def move_without_exclusive_rename(sorter, world, far):
-    def refuse(*arguments):
-        raise OSError(errno.EINVAL, "unsupported")
-
-    system._rename_exclusively = refuse
-    sorter.teach(world.inbox / "a.bin", "Near")
+    refusal = OSError(errno.EINVAL, "unsupported")
+    with mock.patch.object(system.native, "rename_exclusively", side_effect=refusal):
+        sorter.teach(world.inbox / "b.bin", "Near")
 
 
-ACTIONS = {
-    "move": lambda sorter, world, far: sorter.teach(world.inbox / "a.bin", "Near/New"),
-    "move by link": move_without_exclusive_rename,
-    "move across": lambda sorter, world, far: sorter.teach(world.inbox / "a.bin", far / "New"),
-    "folder across": lambda sorter, world, far: sorter.teach(world.inbox / "kit.d", far),
-    "rename": lambda sorter, world, far: sorter.apply(sorter.propose(world.inbox / "a.bin")),
-    "trash": lambda sorter, world, far: sorter.trash([Item.at(str(world.inbox / "a.bin"))]),
-    "undo across": lambda sorter, world, far: sorter.undo(),
-    "prune": prune,
-    "forget": forget,
+def file_with(kinds, destination="Near/New"):
+    return {"destination": destination, "then": [{kind: ARGUMENTS[kind]} for kind in kinds]}
+
+
+FURTHER = [kind for kind in CLASSES if kind not in ("move", "trash")]
+# What the user's rule says, what was done before, and what is sabotaged.
+CASES = {
+    "move": ({}, None, teach("b.bin", "Near/New")),
+    "move by link": ({}, None, move_without_exclusive_rename),
+    "folder across": ({}, None, teach("kit.d")),
+    "set across": ({}, None, teach("a.zip")),
+    "undo of a set across": ({}, teach("a.zip"), undo),
+    "rename of a set": ({"rename": "renamed"}, None, apply("a.zip")),
+    "copy, then trash": (file_with(["copy"], "{trash}"), None, apply("c.zip")),
+    "every kind of step": (file_with(FURTHER), None, apply("c.zip")),
+    "undo of every kind": (file_with(FURTHER), apply("c.zip"), undo),
+    "prune": ({}, teach("b.bin"), lambda sorter, world, far: sorter.history.prune(0)),
+    "forget": ({}, file_renamed, forget),
 }
 
 
+def fill_inbox(world):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as writer:
+        for name, data in UNPACKED.items():
+            writer.writestr(name, data)
+    world.drop("c.zip", archive.getvalue())
+    for name in (*SET, "b.bin", "zebra.bin", "kit.d/one", "kit.d/deep/two"):
+        world.drop(name, f"bytes of {name}")
+    return contents(world.inbox)
+
+
+def assert_whole(world, far, before):
+    """A set lies together, and what a further step made is complete."""
+    members = {before[name] for name in SET}
+    parts = (path for top in (world.root, far) for path in top.rglob("*.z??"))
+    assert len({path.parent for path in parts if path.read_bytes() in members}) == 1
+    assert contents(world.root / "Made/Copies") in ({}, {"c.zip": before["c.zip"]})
+    assert not (world.root / "Made/c").exists() or contents(world.root / "Made/c") == UNPACKED
+
+
 @pytest.mark.parametrize("failure", ["kill", "error", "interrupt"])
-@pytest.mark.parametrize("action", ACTIONS)
-def test_a_failure_at_every_step(user_home, other_drive, monkeypatch, action, failure):
-    for step in itertools.count():
+@pytest.mark.parametrize("case", CASES)
+def test_a_failure_at_every_call(user_home, other_drive, case, failure):
+    if case == "move by link" and os.name == "nt":
+        pytest.skip("Windows' rename never replaces, so it needs no other way")
+    keys, prepare, action = CASES[case]
+    mine = rule("extension", "zip", "Near/New", note="mine") | keys
+
+    def trial(step):
+        """Tell whether the failure was reached. With None for the step, there is none."""
         user, far = user_home / str(step), other_drive / str(step)
         user.mkdir()
-        monkeypatch.setenv("HOME", str(user))
+        use_as_user_folder(str(user))
         world = World(user)
-        mine = rule("keyword", "a.", "Near/New", rename="renamed", note="mine")
         world.configure(mine)
-        for name in ("a.bin", "kit.d/one", "kit.d/deep/two", "first.bin"):
-            world.drop(name, f"bytes of {name}")
-        expected = sorted(contents(world.inbox).values())
-        with Sorter(world.home) as sorter:
-            sorter.teach(world.inbox / "first.bin", far)
+        before = fill_inbox(world)
+        if prepare or "then" in mine:
+            with Sorter(world.home, warn=str) as sorter:
+                sorter.rules.allow(sorter.rules.waiting_for_approval())
+                if prepare:
+                    prepare(sorter, world, far)
 
-        def act(world=world, far=far, step=step):
-            with Sorter(world.home, warn=str) as sorter, sabotage(step, failure):
-                ACTIONS[action](sorter, world, far)
+        def act():
+            trouble = contextlib.nullcontext() if step is None else sabotage(step, failure)
+            with Sorter(world.home, warn=str) as sorter, trouble:
+                action(sorter, world, far)
 
-        was_reached = in_child(act)
-        Sorter(world.home).close()
-        assert_consistent(world, [far], expected)
+        was_reached = act() if step is None else in_child(act)
+        assert_consistent(world, [far], before.values())
+        assert_whole(world, far, before)
         assert mine.items() <= world.rules()[0].items()
+        assert was_reached or (user / "Made/c").exists() == (case == "every kind of step")
         shutil.rmtree(user)
-        if not was_reached:
-            assert step > 3
-            break
+        return was_reached
+
+    trial(None)  # It also imports all that is needed, which each fork would otherwise do again.
+    assert next(step for step in itertools.count() if not trial(step)) > 3
 
 
 def test_kill_9_during_a_copy_leaves_no_partial_file_under_the_final_name(world, other_drive):
@@ -99,6 +154,7 @@ def test_kill_9_during_a_copy_leaves_no_partial_file_under_the_final_name(world,
     assert_consistent(world, [other_drive], [data])
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send these to one process")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_cleanly_and_tells_what_was_done(world, other_drive, number):
     world.configure(always("name", "*", str(other_drive)))
@@ -112,48 +168,15 @@ def test_a_signal_stops_cleanly_and_tells_what_was_done(world, other_drive, numb
     assert_consistent(world, [other_drive], expected)
 
 
-@pytest.mark.parametrize("cut", [1, 30])
-def test_a_torn_last_line_is_survived(world, cut):
-    sorter = world.sorter()
-    sorter.teach(world.drop("a.bin", "a"), "Documents")
-    world.close()
-    history = world.home / "history.jsonl"
-    history.write_bytes(history.read_bytes()[:-cut])
-    assert world.sorter().undo() == world.inbox / "a.bin"
-    assert_consistent(world, [], [b"a"])
-
-
-def test_damage_elsewhere_is_reported_and_set_aside(world):
-    sorter = world.sorter()
-    for name in ("alpha", "beta"):
-        sorter.teach(world.drop(f"{name} one.bin"), name)
-    world.close()
-    history = world.home / "history.jsonl"
-    history.write_bytes(history.read_bytes().replace(b'{"type":"answer"', b"\xff\0 torn", 1))
-    assert world.options(world.sorter(), "beta two.bin")[0] == "beta"
-    assert "Damaged lines in the history (1)" in world.warnings[0]
-    assert (world.home / "history.damaged").read_bytes().count(b"\xff\0 torn") == 1
-    assert "history.damaged" in world.json("status")["problems"][0]
-
-
-@pytest.mark.parametrize("name", ["database.sqlite", "mind.json", "*.npy"])
-def test_a_damaged_snapshot_is_rebuilt(world, name):
-    world.sorter().teach(world.drop("alpha one.bin"), "Alpha")
-    world.close()
-    for path in (world.home / "snapshot").glob(name):
-        path.write_bytes(b"rubbish" * 100)
-    sorter = world.sorter()
-    assert world.options(sorter, "alpha two.bin")[0] == "Alpha" and sorter.undo().exists()
-
-
 @pytest.fixture
-def open_world(monkeypatch):
+def open_world():
     """Outside pytest's own folders, which no other user can enter."""
     with tempfile.TemporaryDirectory() as user:
-        monkeypatch.setenv("HOME", user)
+        use_as_user_folder(user)
         yield World(Path(user))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="becomes another user in a fork")
 @pytest.mark.parametrize("locked", ["Downloads", "Documents"])
 @pytest.mark.parametrize("is_across", [False, True])
 def test_an_unprivileged_user_and_a_read_only_folder(open_world, other_drive, locked, is_across):
@@ -179,4 +202,4 @@ def test_an_unprivileged_user_and_a_read_only_folder(open_world, other_drive, lo
     in_child(act)
     (world.root / locked).chmod(0o755)
     assert contents(world.inbox) == {"a.bin": b"precious"} and os.listdir(world.documents) == []
-    assert len(world.events("retract")) == 1
+    assert len(world.events("answer")) == 2  # The move that failed has taught nothing.

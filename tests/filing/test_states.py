@@ -1,13 +1,10 @@
 """Any order of arrivals, answers, corrections, undos, edits, crashes and restarts."""
 
 import contextlib
-import os
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 
-import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -21,8 +18,9 @@ from support.crashing import assert_consistent, in_child, sabotage
 from support.world import World, always, contents
 
 from auto_sorter import Sorter
+from auto_sorter.files.scratch import use_as_user_folder
 
-NAMES = st.sampled_from(["bill.bin", "bill 2.bin", "photo.abc", "notes.xyz"])
+NAMES = st.sampled_from(["bill.bin", "bill 2.bin", "photo.abc", "film.mkv", "film.en.srt"])
 FOLDERS = st.sampled_from(["Documents/A", "Documents/A/B", "Documents/C", "far"])
 PICK = st.integers(0, 20)
 
@@ -30,7 +28,7 @@ PICK = st.integers(0, 20)
 class Life(RuleBasedStateMachine):
     def __init__(self, near, far):
         super().__init__()
-        os.environ["HOME"] = user = tempfile.mkdtemp(dir=near)
+        use_as_user_folder(user := tempfile.mkdtemp(dir=near))
         self.world, self.far = World(Path(user)), Path(tempfile.mkdtemp(dir=far))
         self.sorter = self.world.sorter()
         self.expected, self.hand_rules = [], []
@@ -119,19 +117,24 @@ def among(paths, pick):
 
 
 def tallies(sorter):
-    sorter.refresh()
-    mind = sorter.store.learned()
-    tables = ("moves", "lessons", "credits", "marks", "deleted")
-    rows = [list(sorter.store.database.rows(f"SELECT * FROM {table}")) for table in tables]
-    arrays = mind.learner.dump()[1]
+    sorter._parts.refresh()
+    store = sorter._parts.store
+    learned = store.learned()
+    tables = ("steps", "lessons", "filed", "marks")
+    rows = [list(store.database.rows(f"SELECT * FROM {table}")) for table in tables]
+    arrays = learned.learner.dump()[1]
     postings = sorted(
         p for name, part in arrays.items() if "segment" in name for p in part.tolist()
     )
-    return postings, arrays["examples"].tolist(), mind.learner.folders(), mind.gate.dump(), rows
+    return (
+        postings,
+        arrays["examples"].tolist(),
+        learned.learner.folders(),
+        learned.gate.dump(),
+        rows,
+    )
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="forks")
-@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_any_life(user_home, other_drive):
     with contextlib.chdir(user_home):
         limits = settings(

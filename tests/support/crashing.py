@@ -1,44 +1,59 @@
-"""Making a process fail at a chosen step, and checking what it leaves."""
+"""Making a process fail at a chosen call, and checking what it leaves."""
 
 import contextlib
 import errno
+import gc
 import os
 import signal
+import sys
 import traceback
+import warnings
 from pathlib import Path
 
 from auto_sorter import Sorter, SorterError
 from auto_sorter.files import system
+from auto_sorter.files.trash import trash_folder
 from auto_sorter.storage.history import History
 from support.world import contents
 
-_STEPS = [
+_CALLS = [
     *((os, name) for name in ("rename", "replace", "unlink", "link", "mkdir", "rmdir", "fsync")),
-    (system, "_rename_exclusively"),
-    (system.native, "copy_attributes"),
+    *((system.native, name) for name in ("rename_exclusively", "copy_bytes", "copy_attributes")),
+    *((system.native, name) for name in ("make_link", "add_tag", "remove_tag", "start_program")),
     (History, "append"),
 ]
+_CAN_FORK = sys.platform == "linux"
 _REACHED = 3
 
 
 class _Reached(BaseException):
-    pass
+    """The sabotage has happened."""
 
 
 @contextlib.contextmanager
 def sabotage(step, failure):
-    """In a child process: fail just before or just after the nth call that changes the disk."""
+    """Within `in_child`: fail just before or just after the nth call that changes the disk.
+
+    `failure` is "kill", "error" or "interrupt".
+    """
     count = -1
+    is_dead = False
 
     def tick(is_after):
-        nonlocal count
+        nonlocal count, is_dead
+        if is_dead:
+            raise _Reached
         if is_after and failure == "error":  # A call that fails has done nothing.
             return
         count += 1
-        if count == step:
-            if failure == "kill":
-                os.kill(os.getpid(), signal.SIGKILL)
+        if count != step:
+            return
+        if failure != "kill":
             raise KeyboardInterrupt if failure == "interrupt" else OSError(errno.EIO, "injected")
+        if _CAN_FORK:
+            os.kill(os.getpid(), signal.SIGKILL)
+        is_dead = True  # No handler gets to tidy up: each of its calls fails too.
+        raise _Reached
 
     def wrapped(real):
         def call(*arguments, **options):
@@ -49,7 +64,7 @@ def sabotage(step, failure):
 
         return call
 
-    for owner, name in _STEPS:
+    for owner, name in _CALLS:
         setattr(owner, name, wrapped(getattr(owner, name)))
     try:
         yield
@@ -62,8 +77,18 @@ def sabotage(step, failure):
 
 
 def in_child(function):
-    """Run it in a forked process; tell whether its sabotage was reached."""
-    if pid := os.fork():
+    """Run it, and tell whether its sabotage was reached.
+
+    On Linux it runs in a fork, and a kill is real. Elsewhere a new process for each of a thousand
+    calls would take too long, so it runs here, and after a kill it can change nothing more.
+    """
+    return _in_fork(function) if _CAN_FORK else _in_this_process(function)
+
+
+def _in_fork(function):
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # About threads.
+        pid = os.fork()
+    if pid:
         status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
         assert status in (0, _REACHED, -signal.SIGKILL)
         return status != 0
@@ -77,32 +102,56 @@ def in_child(function):
     os._exit(0)
 
 
+def _in_this_process(function):
+    originals = [(owner, name, getattr(owner, name)) for owner, name in _CALLS]
+    try:
+        function()
+        was_reached = False
+    except _Reached:
+        was_reached = True
+    finally:
+        for owner, name, original in originals:
+            setattr(owner, name, original)
+    gc.collect(1)  # Closes the files that the dead one left open.
+    return was_reached
+
+
 def assert_consistent(world, other_places, expected):
-    """Each content exists exactly once, where the history says, and nothing else is left."""
-    found = {
-        Path(place, name): data
-        for place in (world.root, *other_places)
-        for name, data in contents(place).items()
-    }
-    assert not [path for path in found if ".auto-sorter-" in str(path)]
-    labels = {path.stem for path in found if path.suffix == ".trashinfo"}
-    assert labels == {path.name for path in found if path.parent.match("Trash/files")}
-    files = {
-        p: d for p, d in found.items() if world.home not in p.parents and p.suffix != ".trashinfo"
-    }
-    assert sorted(files.values()) == sorted(expected)
-    with Sorter(world.home, warn=str) as sorter:
-        database = sorter.store.database
-        assert database.moves("state = 'pending'") == []
+    """Each content exists exactly once, where the history says, and nothing else is left.
+
+    What a further step made may exist besides, but only whole and if the history has it as done.
+    """
+    with Sorter(world.home, warn=str) as sorter:  # Opening it recovers.
+        database = sorter._parts.store.database
+        assert not list(
+            database.rows("SELECT * FROM steps WHERE state IN ('pending', 'reversing')")
+        )
+        moved, made = set(), set()
+        query = "SELECT role, target, undoes FROM steps WHERE state = 'done' AND length(target)"
+        for role, target, undoes in database.rows(query):
+            if role == "further":
+                made.add(Path(target))
+            elif not undoes:
+                moved.add(Path(target))
         filed = {Path(sighting.path) for sighting in database.filed("1")}
-        trashed = {Path(move.target) for move in database.moves("trash AND state = 'done'")}
-        assert all(path.exists() for path in filed | trashed)
-        for path in files:
-            assert world.inbox in path.parents or (filed | trashed) & {path, *path.parents}
-        standing = [
-            row[0]
-            for row in database.rows(
-                "SELECT id FROM lessons WHERE NOT retracted AND length(folder)"
-            )
-        ]
-        assert sorted(standing) == sorted(s.lesson for s in database.filed("lesson > 0"))
+        assert all(path.exists() for path in filed)
+        taught = database.rows("SELECT id FROM lessons WHERE NOT retracted AND length(folder)")
+        lessons = [sighting.lesson for sighting in database.filed("lesson > 0")]
+        assert sorted(row[0] for row in taught) == sorted(lessons)
+    places = (world.root, *other_places)
+    assert not [path for place in places for path in Path(place).rglob(".auto-sorter-*")]
+    trash = Path(trash_folder(str(world.home)))
+    found = {Path(p, name): data for p in places for name, data in contents(p).items()}
+    if sys.platform == "linux":
+        labels = {path.stem for path in found if path.suffix == ".trashinfo"}
+        assert labels == {path.name for path in trash.glob("*")}
+    originals = {
+        path: data
+        for path, data in found.items()
+        if (world.home not in path.parents or trash in path.parents)
+        and path.suffix != ".trashinfo"
+        and made.isdisjoint({path, *path.parents})
+    }
+    assert sorted(originals.values()) == sorted(expected)
+    for path in originals:
+        assert world.inbox in path.parents or (filed | moved) & {path, *path.parents}

@@ -134,13 +134,16 @@ def copy_attributes(source: str, target: str) -> bool:
 
 
 def copy_download_mark(source: str, target: str) -> None:
-    with contextlib.suppress(OSError), open(source + _DOWNLOAD_MARK, "rb") as mark:
-        with open(target + _DOWNLOAD_MARK, "wb") as copy:
-            copy.write(mark.read())
+    with (
+        contextlib.suppress(OSError),
+        open(source + _DOWNLOAD_MARK, "rb") as mark,
+        open(target + _DOWNLOAD_MARK, "wb") as copy,
+    ):
+        copy.write(mark.read())
 
 
 def make_link(target: str, link: str) -> None:
-    """Symbolic links need Developer Mode. Without it a file gets a hard link, a folder a junction."""
+    """Without Developer Mode there are no symbolic links: then a hard link, or a junction."""
     is_folder = os.path.isdir(target)
     try:
         os.symlink(target, link, is_folder)

@@ -35,7 +35,7 @@ class Tag(StepKind):
                 raise
             keeper = "Windows" if os.name == "nt" else "its drive"
             raise SorterError(
-                f"Cannot tag {shorten(path)}: {keeper} keeps no tags. Take the step out of the rule."
+                f"Cannot tag {shorten(path)}: {keeper} keeps no tags. Remove that step."
             ) from error
 
     def recover(self, step: PlannedStep) -> bool:
