@@ -33,10 +33,10 @@ def write_pile(folder: Path, year: int) -> None:
 
 def invoice(day: datetime.date) -> bytes:
     return _pdf(
-        "Acme Hosting Ltd",
+        "Acme Ltd",
         "12 Foundry Lane, Leeds",
         "Invoice",
-        f"Invoice number: AH-{day:%y%m}17",
+        f"Invoice number: AC-{day:%y%m}17",
         f"Invoice date: {_in_words(day)}",
         "Web hosting and one domain, for one month",
         f"Amount due, with VAT: {18 + day.month}.00 GBP",

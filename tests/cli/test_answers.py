@@ -56,7 +56,7 @@ def tidy(world):
 )
 def test_one_answer_files_and_names(world, tidy, ask, answers, name):
     shown = ask(*answers)
-    assert "Invoice · Acme Hosting" in shown and "· 7 Nov 2026" in shown
+    assert "Invoice · Acme" in shown and "· 7 Nov 2026" in shown
     assert "     as 2026-11-07 Acme.pdf" in shown
     assert (world.documents / "Expenses" / name).read_bytes() == invoice(11)
 

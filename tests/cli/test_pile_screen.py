@@ -42,7 +42,7 @@ def names_in(folder):
 def test_accept_all_spares_clutter_and_one_undo_takes_everything_back(world, pile):
     with review(world) as screen:
         screen.select("Acme")
-        shown = screen.shows("Invoice · Acme Hosting", "→ 2026-03-07 Acme")
+        shown = screen.shows("Invoice · Acme", "→ 2026-03-07 Acme")
         assert all(key in shown for key in ("r rename", "d redirect", "m merge", "s split"))
         screen.press("c", "Nothing is accepted yet")
         screen.press("a", "36 accepted")
@@ -51,9 +51,7 @@ def test_accept_all_spares_clutter_and_one_undo_takes_everything_back(world, pil
         assert contents(world.inbox) == pile
         confirm(screen)
     assert world.waiting() == ["roman-history-04 (1).pdf", "roman-history-05 (1).pdf"]
-    assert any(
-        path.endswith("/2026-03-07 Acme Hosting invoice.pdf") for path in contents(world.root)
-    )
+    assert any(path.endswith("/2026-03-07 Acme invoice.pdf") for path in contents(world.root))
     world.run("undo", "--batch")
     assert contents(world.inbox) == pile and names_in(world.documents) == []
 

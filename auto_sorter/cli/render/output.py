@@ -23,10 +23,23 @@ _bars: list["Bar"] = []
 def say(*lines: str, err: bool = False, **style: Any) -> None:
     if not lines:
         return
-    text = "\n".join(map(printable, lines))
+    shown = map(printable, lines)
+    if not err and sys.stdout and sys.stdout.isatty():
+        shown = map(_broken_at_arrow, shown)
+    text = "\n".join(shown)
     if style and not os.environ.get("NO_COLOR"):
         text = click.style(text, **style)
     click.echo(text, err=err)
+
+
+def _broken_at_arrow(line: str) -> str:
+    """A long move reads better on two lines than wrapped inside a name."""
+    if " → " not in line:
+        return line
+    import shutil  # `status` is quicker without it.
+
+    is_long = len(line) > shutil.get_terminal_size().columns
+    return line.replace(" → ", "\n    → ", 1) if is_long else line
 
 
 def warn(message: str) -> None:

@@ -15,7 +15,6 @@ from auto_sorter.sorter.records import Option, Proposal
 
 SHOWN_OPTIONS = 3
 _PREVIEW_LINES = 16
-_LEAST_REASON_COLUMNS = 24
 HELP = (
     "  y  move it to 1          2, 3  move it to that one     n  none of these",
     "  r  edit the name first   k     keep the old name       (r 2, k 2: for 2)",
@@ -119,7 +118,7 @@ def _show_options(group: Sequence[Proposal], root: str) -> None:
     for number, (option, text) in enumerate(zip(options, labels, strict=True), 1):
         lead = f"  {number}  {padded(text, width)}  {output.percent(option.probability):>4}   "
         room, style = screen.width - width_of(lead) - 1, "green" if number == 1 else ""
-        if room < _LEAST_REASON_COLUMNS:
+        if number == 1 and option.reasons and room < width_of(option.reasons[0]):
             lead, room = lead.rstrip() + "\n     ", screen.width - 6
         line = Text.assemble((lead, style), (_fitting(option.reasons, room), "dim"))
         screen.print(line, soft_wrap=True)
@@ -136,7 +135,7 @@ def _fitting(reasons: Sequence[str], room: int) -> str:
     for count in range(len(reasons), 1, -1):
         if width_of(line := " · ".join(reasons[:count])) <= room:
             return cut(line, room)
-    return cut("".join(reasons[:1]), room)
+    return cut("".join(reasons[:1]), room) if room > 1 else ""
 
 
 def keys_line(group: Sequence[Proposal]) -> str:
