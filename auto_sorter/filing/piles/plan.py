@@ -103,12 +103,16 @@ class Plan:
 
     def _claim(self, proposal: Proposal) -> tuple[str, bool]:
         """The known folder that the file leans to, and whether it does so firmly."""
-        guess = proposal.guess
-        if not guess or guess.probability < _CLAIMS_WITH_ITS_GROUP_FROM:
+        guess, here = proposal.guess, _folder_of(proposal)
+        known = guess.folder if guess else ""
+        learned = (o for o in proposal.options if o.place == known or not o.rules)
+        option = next(learned, None) if guess else None
+        if not guess or not option or option.probability < _CLAIMS_WITH_ITS_GROUP_FROM:
             return "", False
-        if self.places.is_general(guess.folder) or guess.folder == _folder_of(proposal):
-            return "", False  # A heap of its own is no place to add to.
-        return guess.folder, guess.is_familiar and guess.probability >= _CLAIMS_FROM
+        if self.places.is_general(option.place) or option.place == here:
+            return "", False  # A heap is no place to add to.
+        is_apt = guess.is_familiar or option.place != known  # The latter is by analogy.
+        return option.place, is_apt and option.probability >= _CLAIMS_FROM
 
     def _put_first(self, proposal: Proposal, placing: Placing) -> None:
         folder = self.places.folder(placing)

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from auto_sorter.learner.groups.roles import ROLE_BY_WORD
@@ -51,6 +52,8 @@ _BEFORE_A_SUBJECT = re.compile(
     r"\b([A-Z]{2,5}[ -]?(?!19\d\d|20\d\d)(?:\d\.)?\d{3,4}[A-Z]?)\b"
     r"|\b(?i:course|course title|course name|module|disciplina|asignatura|fach|kurs|project) ?:"
 )
+_AFTER_A_CODE = " :-–—(·|"
+_TITLE_END = re.compile(r"[^\w ,&'’]|\d")
 # The rest of a line that names a person or an institution.
 _WHO = re.compile(
     r"\b(?:prof|professor|dr|instructor|lecturer|teacher|author|name|by|for|dear|mr|mrs|ms)\b.*"
@@ -81,11 +84,11 @@ def wording_of(name: str, content: Content) -> Wording:
 def phrases_of(wording: Wording) -> dict[str, Phrase]:
     """By their plain form."""
     text = _ADDRESS.sub(".", wording.text)
-    lines = [line for line in text.splitlines() if line.strip()][:_HEADING_LINES]
-    headings = [(wording.title, _IN_TITLE)]
-    headings += ((line, _IN_HEADING if n else _IN_TITLE) for n, line in enumerate(lines))
+    lines = headings(text, _HEADING_LINES)
+    worths = [(wording.title, _IN_TITLE)]
+    worths += ((line, _IN_HEADING if n else _IN_TITLE) for n, line in enumerate(lines))
     in_headings: dict[str, Phrase] = {}
-    for line, worth in headings:
+    for line, worth in worths:
         if line and line.count(" ") < _WORDS_IN_A_HEADING:
             for key, phrase in _phrases_in(_WHO.sub("", line), worth, needs_capital=True):
                 if key not in in_headings or phrase.worth > in_headings[key].worth:
@@ -109,6 +112,33 @@ def phrases_of(wording: Wording) -> dict[str, Phrase]:
     return found
 
 
+def headings(text: str, count: int) -> list[str]:
+    return list(islice(filter(str.strip, text.splitlines()), count))
+
+
+def course_in(lines: Iterable[str]) -> tuple[str, str]:
+    """The first code, such as `MATH 221`, and the title that follows it on any of the lines."""
+    code = ""
+    for line in lines:
+        _, found, rest, *_ = *_BEFORE_A_SUBJECT.split(line.replace("_", " ")), "", ""
+        if found and found == (code := code or found):
+            words = _TITLE_END.split(rest.lstrip(_AFTER_A_CODE))[0].split()
+            words = list(takewhile(lambda word: plain(word) not in ROLE_BY_WORD, words))
+            while words and not _is_name_word(plain(words[-1])) and words[-1] != "I":
+                words.pop()
+            if words and words[0][0].isupper():
+                return code, " ".join(words)
+    return code, ""
+
+
+def can_name(phrase: str) -> bool:
+    """Whether a folder could be called so: `Delta` and `D20` could, `final` and `2041` not."""
+    words = re.findall(r"[^\W_]+", plain(phrase))
+    if any(word in _NO_NAMES for word in (words[0], words[-1])) or re.search(r"\d{5}", phrase):
+        return False
+    return len(phrase) > 1 and not words[0].isdigit()
+
+
 def prominent_phrases(wording: Wording) -> set[str]:
     """Those in the name or a heading."""
     return {key for key, phrase in phrases_of(wording).items() if phrase.worth > _IN_HEADING}
@@ -121,7 +151,7 @@ def _phrases_in(line: str, worth: float, *, needs_capital: bool) -> Iterator[tup
                 yield re.sub("[ -]", "", piece.lower()), Phrase(piece, _AS_CODE)
             continue
         for number, run in enumerate(_runs(piece)):
-            is_subject = place and not number and piece.lstrip(" :-–—(·|").startswith(run[0])
+            is_subject = place and not number and piece.lstrip(_AFTER_A_CODE).startswith(run[0])
             is_unspaced = "\u3040" <= run[0][0] <= "\u9fff"
             for spelling in _parts(run, is_unspaced):
                 if not (needs_capital and spelling.islower()):
@@ -137,14 +167,14 @@ def _runs(text: str) -> Iterator[list[str]]:
         run: list[str] = []
         for word in [*span.replace("-", " ").split(), ""]:
             key = plain(word)
-            if _can_name(key) or (run and key in _JOINERS):
+            if _is_name_word(key) or (run and key in _JOINERS):
                 run.append(word)
             elif run:
                 yield run
                 run = []
 
 
-def _can_name(word: str) -> bool:
+def _is_name_word(word: str) -> bool:
     """`cv32e` can, but nothing that could be the number of an account."""
     digits = sum(map(str.isdigit, word))
     if digits:
