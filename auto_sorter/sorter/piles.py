@@ -23,7 +23,7 @@ from auto_sorter.learner.groups.grouping import halves
 from auto_sorter.policy.arrays import Ints
 from auto_sorter.senses.names import fold
 
-__all__ = ["LEAST_FILES", "Edit", "PileFile", "PileGroup", "PileReview", "PileTotals"]
+__all__ = ["LEAST_FILES", "Edit", "PileFile", "PileFiles", "PileGroup", "PileReview", "PileTotals"]
 
 
 class PileFile(NamedTuple):
@@ -54,7 +54,7 @@ class Edit(NamedTuple):
     message: str
 
 
-class _Files(Sequence[PileFile]):
+class PileFiles(Sequence[PileFile]):
     """Makes only those records that are looked at."""
 
     def __init__(self, files: Ints, record: Callable[[int], PileFile]) -> None:
@@ -63,6 +63,9 @@ class _Files(Sequence[PileFile]):
 
     def __len__(self) -> int:
         return len(self._files)
+
+    def ids(self) -> list[int]:
+        return list(self._files.tolist())
 
     @overload
     def __getitem__(self, index: int) -> PileFile: ...
@@ -111,16 +114,16 @@ class PileReview:
         filled = (row for row in self.tree() if row.count)
         return sorted(filled, key=lambda row: -row.count if row.folder else 0)
 
-    def files(self, key: str) -> Sequence[PileFile]:
-        return _Files(self._now.files(key), self._record)
+    def files(self, key: str) -> PileFiles:
+        return PileFiles(self._now.files(key), self._record)
 
-    def search(self, text: str) -> Sequence[PileFile]:
+    def search(self, text: str) -> PileFiles:
         """The files that have the text in their name, their summary or their folder."""
         wanted, now = fold(text.strip()), self._now
         is_found = np.array([wanted in own for own in self._texts], bool)
         folders = [now.number_of(row.key) for row in self.tree() if wanted in fold(row.title)]
         is_found |= np.isin(now.groups, folders)
-        return _Files(np.flatnonzero(is_found & (now.states != State.DONE)), self._record)
+        return PileFiles(np.flatnonzero(is_found & (now.states != State.DONE)), self._record)
 
     def folders(self) -> list[str]:
         """The planned ones and those that exist, as a person would type them."""
@@ -237,6 +240,8 @@ class PileReview:
         return self._redirect(key, canonical(os.path.join(os.path.dirname(key), *parts)))
 
     def redirect(self, key: str, folder: str) -> Edit:
+        if "{" in folder:
+            return self._scatter(self.files(key).ids(), folder, in_bulk=True)
         return self._redirect(key, self._resolve(folder))
 
     def merge(self, key: str, into: str) -> Edit:
@@ -264,11 +269,25 @@ class PileReview:
 
     def move(self, files: Sequence[int], folder: str) -> Edit:
         """These are the user's word, and open files that are like them follow."""
+        if "{" in folder:
+            return self._scatter(files, folder, in_bulk=False)
         now, chosen = self._now, np.array(files, int)
-        place = self._usable(self._resolve(folder, files))
+        place = self._usable(self._resolve(folder))
         self._begin_edit()
         now.groups[chosen], now.states[chosen] = now.number_of(place), State.ACCEPTED
         return Edit(place, self._moved_note(len(files), place, now.attract(chosen, place)))
+
+    def _scatter(self, files: Sequence[int], typed: str, *, in_bulk: bool) -> Edit:
+        """To a folder with placeholders. Filling them in may read each file again."""
+        now, chosen = self._now, np.array(files, int)
+        folders = [self._resolve(typed, self.item(file)) for file in files]
+        usable = {folder: self._usable(folder) for folder in set(folders)}
+        self._begin_edit()
+        now.groups[chosen] = [now.number_of(usable[folder]) for folder in folders]
+        now.states[chosen] = State.ACCEPTED
+        held = now.accept_in_bulk(chosen) if in_bulk else 0
+        message = f"{_counted(len(files) - held)} will go to {typed}{_held_note(held)}"
+        return Edit(min(usable.values(), default=UNSURE), message)
 
     def split(self, key: str) -> Edit:
         """Part the group where its files differ most. A part with a name goes into a subfolder."""
@@ -300,6 +319,12 @@ class PileReview:
         self._now.names[file] = checked
         return Edit(self._now.key_of(file), f"It will be called {checked}")
 
+    def keep_names(self, files: Sequence[int]) -> Edit:
+        self._begin_edit()
+        self._now.names |= {file: self.item(file).name for file in files}
+        key = self._now.key_of(files[0]) if files else UNSURE
+        return Edit(key, f"{_counted(len(files))} will not be renamed")
+
     def undo_edit(self) -> Edit | None:
         if (file := self._now.undo_edit()) is None:
             return None
@@ -310,11 +335,9 @@ class PileReview:
         self._now.begin_edit()
         self._rows = None
 
-    def _resolve(self, typed: str, files: Sequence[int] = ()) -> str:
-        if "{" in typed and len(files) != 1:
-            raise SorterError("A placeholder can be filled in for one file only. Type it in full.")
+    def _resolve(self, typed: str, item: Item | None = None) -> str:
         with plain_errors():
-            return self._parts.resolve(typed, self.item(files[0]) if files else None)
+            return self._parts.resolve(typed, item)
 
     def _usable(self, folder: str, renamed: str = "") -> str:
         """A planned folder that is typed in another letter case is still that folder."""

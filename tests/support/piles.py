@@ -1,8 +1,10 @@
 """A made-up household's downloads: courses, paperwork, sheet music, photos and installers."""
 
 import calendar
+import json
 import random
 
+from auto_sorter.rules.shipped import shipped
 from support import samples
 
 COURSES = {
@@ -106,3 +108,31 @@ _ODDS = {
     "Hiking the Dales.pdf": "Hiking the Dales\nTwelve walks over moor and limestone",
     "menu.pdf": "Trattoria Roma\nAntipasti\nPizza margherita 9.50",
 }
+
+
+def starter_rules(world):
+    """The rules of a new home, with the world's folders."""
+    world.configure(*json.loads(shipped("starter.json"))["rules"])
+
+
+def review_of(sorter, folder):
+    return sorter.pile(sorter.sorting.waiting_at(str(folder)).items, None)
+
+
+def planned(world, review):
+    """The folder or clutter group of each file, by its name."""
+    return {
+        file.name: world.short(row.folder) if row.folder else row.key
+        for row in review.tree()
+        for file in review.files(row.key)
+        if file.group == row.key
+    }
+
+
+def notes(world, subject, terms, count=6, name="{subject} notes {number}.txt"):
+    """Write a few texts on one subject, and return their names."""
+    dice, names = random.Random(subject), []
+    for number in range(1, count + 1):
+        names.append(name.format(subject=subject, number=number))
+        world.drop(names[-1], f"{subject}\n{' '.join(dice.choices(terms.split(), k=80))}")
+    return names

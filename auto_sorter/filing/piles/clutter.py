@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from auto_sorter.files import ready
 from auto_sorter.files.item import Item
-from auto_sorter.files.paths import shorten
+from auto_sorter.files.paths import is_within, shorten
 from auto_sorter.filing.duplicates import unnumbered
 from auto_sorter.filing.proposal import Proposal
 from auto_sorter.rules.leftovers import STALE_SECONDS, is_leftover
+from auto_sorter.senses.formats import DEEP_CHARACTERS
 from auto_sorter.senses.kinds import kind_of
 from auto_sorter.senses.names import ending_of, fold, split_name
 from auto_sorter.storage.database.core import Marks
@@ -85,10 +86,11 @@ def _unpacked(parts: "Parts", items: Iterable[Item]) -> Iterator[Clutter]:
         folder = os.path.join(beside, split_name(unnumbered(item.name))[0])
         if not os.path.isdir(folder):
             continue
-        listed = parts.reader.content(item, deep=True).text.split("\n")[:-1]
+        text = parts.reader.content(item, deep=True).text
+        listed = text.splitlines() if len(text) < DEEP_CHARACTERS // 2 else []  # Else maybe cut.
         for base in (folder, beside):
             paths = [os.path.normpath(os.path.join(base, name)) for name in listed]
-            if paths and all(path.startswith(folder) and os.path.lexists(path) for path in paths):
+            if paths and all(is_within(path, folder) and os.path.lexists(path) for path in paths):
                 yield Clutter(item, "archives", f"unpacked in {os.path.basename(folder)}", folder)
                 break
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from auto_sorter.files.paths import is_within, safe_name
 from auto_sorter.learner.groups.days import dated_sibling
 from auto_sorter.learner.groups.library import Analogy, Library, agreement_of, siblings
-from auto_sorter.learner.groups.sheets import Sheet, letters
+from auto_sorter.learner.groups.sheets import Sheet
 from auto_sorter.learner.groups.slots import Slot, TextSlot, slots_with
 from auto_sorter.learner.groups.subfolders import missing_subfolder
 from auto_sorter.learner.weighing import Guess
@@ -64,9 +64,7 @@ class Analogies:
         )
         return sorted(found, key=lambda guess: -guess.probability)
 
-    def _counterpart(
-        self, sheet: Sheet, folder: str, guesses: Sequence[Guess]
-    ) -> Analogy | None:
+    def _counterpart(self, sheet: Sheet, folder: str, guesses: Sequence[Guess]) -> Analogy | None:
         parent, below = folder, list[str]()
         for _ in range(_LEVELS):
             parent, name = os.path.split(parent)
@@ -76,7 +74,9 @@ class Analogies:
                 found = dated_sibling(self._library, sheet, parent, name)
                 found = found or self._named_sibling(sheet, parent, name, below, guesses)
                 if found:
-                    return found._replace(folder=os.path.join(found.folder, *_redated(below, sheet)))
+                    return found._replace(
+                        folder=os.path.join(found.folder, *_redated(below, sheet))
+                    )
             below.insert(0, name)
         return missing_subfolder(self._library, sheet, folder)
 

@@ -145,6 +145,11 @@ class Layout:
     def _place_groups(self, groups: list[_Group]) -> list[int]:
         """Returns the files of those groups that are too small or vague for a folder."""
         loose: list[int] = []
+        # A few recipes need no folders below Recipes.
+        sizes = Counter(group.role for group in groups for _ in group.files)
+        for group in groups:
+            if group.role in LEADING_ROLES and sizes[group.role] <= _UNDIVIDED_FILES:
+                group.names = []
         subjects, nameless = _by_subject(groups)
         for subject, family in subjects:
             files = [file for group in family for file in group.files]

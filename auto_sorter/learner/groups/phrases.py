@@ -35,7 +35,8 @@ _VAGUE = """
     untitled image images img screenshot scan scanned microsoft word powerpoint pdf doc docx pptx
     xlsx png jpg svg com use using used one two first second following left right semester marks
     title introduction intro overview summary update instructions example sample key due problem
-    results points published course code student students like get need want see make same dann wenn jeder gibt sei
+    results points published
+    course code student students like get need want see make same dann wenn jeder gibt sei
 """
 _NO_NAMES = FILLERS | frozenset(_VAGUE.split()) | ROLE_BY_WORD.keys()
 _JOINERS = frozenset({"of", "and", "und", "der", "de", "et", "e", "y", "и"})

@@ -40,7 +40,9 @@ class CourseSlot(NamedTuple):
 
     def is_for(self, value: str, name: str) -> bool:
         code, title = map(letters, course_in([value]))
-        return bool(code) and (letters(name).startswith(code) or letters(name).endswith(title or "/"))
+        return bool(code) and (
+            letters(name).startswith(code) or letters(name).endswith(title or "/")
+        )
 
     def folder_name(self, value: str, model: str, stated: str) -> str:
         (code, title), (model_code, model_title) = course_in([value]), course_in([model])
@@ -60,7 +62,9 @@ class CountSlot(NamedTuple):
 
     def is_for(self, value: str, name: str) -> bool:
         found = _COUNTED.fullmatch(name)
-        return bool(found and value and (letters(found[1]), int(found[2])) == (self.stem, int(value)))
+        return bool(
+            found and value and (letters(found[1]), int(found[2])) == (self.stem, int(value))
+        )
 
     def folder_name(self, value: str, model: str, stated: str) -> str:
         start = model.rstrip("0123456789")

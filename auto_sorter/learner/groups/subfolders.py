@@ -16,11 +16,13 @@ def missing_subfolder(library: Library, sheet: Sheet, folder: str) -> Analogy | 
         own = library.examples(folder)
         if own and not any(example.kind == "picture" for example in own):
             return _as_siblings_have(library, sheet, folder)
-    elif sheet.role and sheet.role not in map(role_in, folder.split(os.sep)[-2:]):
-        if not any(example.role == sheet.role for example in library.examples(folder)):
-            found = _as_siblings_have(library, sheet, folder)
-            return found or _as_siblings_have(library, sheet, os.path.dirname(folder))
-    return None
+        return None
+    if not sheet.role or sheet.role in map(role_in, folder.split(os.sep)[-2:]):
+        return None
+    if any(example.role == sheet.role for example in library.examples(folder)):
+        return None
+    found = _as_siblings_have(library, sheet, folder)
+    return found or _as_siblings_have(library, sheet, os.path.dirname(folder))
 
 
 def _as_siblings_have(library: Library, sheet: Sheet, folder: str) -> Analogy | None:
