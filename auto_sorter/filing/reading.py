@@ -55,8 +55,7 @@ class _Recent(Generic[T]):
 
 
 class FileReader:
-    def __init__(self, store: Store, folders: Folders | None = None) -> None:
-        """With `folders`, an issuer is spelled as the user's folder of that name is."""
+    def __init__(self, store: Store, folders: Folders) -> None:
         self._store = store
         self._folders = folders
         self._told: set[str] = set()
@@ -107,9 +106,9 @@ class FileReader:
     def facts(self, item: Item) -> Facts:
         """Those from inside the file, weighed against its name and the user's folders."""
         content = self.content(item)
-        date, other_date, *_ = *self._dates(item, content.facts), None, None
-        facts = content.facts._replace(date=date, other_date=other_date)
-        if self._folders and (facts.issuer or facts.doctype):
+        readings = iter(self._dates(item, content.facts))
+        facts = content.facts._replace(date=next(readings, None), other_date=next(readings, None))
+        if facts.issuer or facts.doctype:
             senders = self._senders_among(self._folders)
             return facts._replace(
                 issuer=senders.issuer(facts, content.text, self.marked_origin(item))

@@ -152,13 +152,10 @@ def _with_scan(content: Content, scan: Content) -> Content:
         return msgspec.structs.replace(scan, extension=content.extension)
     if not scan.text:
         return msgspec.structs.replace(content, problem=scan.problem)
-    # The date on the paper comes before the day on which it was scanned or photographed.
-    facts = scan.facts
-    is_paper = "camera" not in content.metadata or facts.doctype is not None
-    if not (facts.date and is_paper):
-        facts = facts._replace(date=content.facts.date, other_date=None)
-    if not is_paper:
-        facts = content.facts
+    facts = content.facts
+    if "pages" in content.metadata or scan.facts.doctype:  # Not a photo with a signpost in it.
+        # The date on the paper comes before the day on which it was scanned or photographed.
+        facts = scan.facts if scan.facts.date else scan.facts._replace(date=facts.date)
     is_whole = scan.is_whole and content.metadata.get("pages", "1") == "1"
     return msgspec.structs.replace(content, text=scan.text, facts=facts, is_whole=is_whole)
 

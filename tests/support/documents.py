@@ -276,6 +276,28 @@ Subtotaal\t€ 89,00""",
 발행일: 2025. 4. 2.
 합계 12,000원""",
     ),
+    "water statement": Paper(
+        *("bill", "City Water", "2025-11-03", None),
+        "City Water\nStatement\nStatement date: 3 November 2025\nWater 12 m3\nAmount due 31.00",
+    ),
+    "mailed receipt": Paper(
+        *("receipt", "Cloudnine", "2025-06-02", None),
+        "Your receipt from Cloudnine\nAmount paid\tDate paid\n$20.00\tJun 2, 2025",
+    ),
+    "tenancy": Paper(
+        *("contract", "Oak Lettings Ltd", "2025-03-01", None),
+        """^TENANCY AGREEMENT
+This agreement is made on 1 March 2025 between Oak Lettings Ltd and Sam Doe, the tenant.
+The term starts on 15 March 2025 and ends on 14 March 2026.""",
+    ),
+    "career": Paper(
+        *("cv", None, None, None),
+        "^Sam Doe\nExperience\nAcme Ltd\tMarch 2021 - present\nEducation\nSkills",
+    ),
+    "research": Paper(
+        *("paper", None, None, None),
+        "^Sorting Files\nA. Roe, Leeds University\nAbstract\nWe show that invoices can be sorted.",
+    ),
     "note on invoices": Paper(
         *(None, None, None, None),
         """How to write an invoice that gets paid

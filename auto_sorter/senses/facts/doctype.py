@@ -18,8 +18,9 @@ _HINT = 2
 _LOW_ON_THE_PAGE = -1.5
 _IN_LARGE_LETTERS = 0.5
 _MOST_CUES = 5
-_CUE_WEIGHTS = {"letter": 2}  # A greeting and a closing make one. Other cues count 1.
+_CUE_WEIGHTS = {"letter": 2, "cv": 1.4, "paper": 1.2}  # These have no heading. Other cues count 1.
 _TOP_ROWS = 25
+_TOP_LINES = 8
 _LONGEST_CUE_LINE = 16  # In words. In prose, "change" and "bank" say nothing.
 _PROSE_TYPES = frozenset({"contract", "letter", "paper", "certificate", "medical"})
 _MONEY_TYPES = frozenset({"invoice", "receipt", "bill", "bank statement", "payslip", "order"})
@@ -62,6 +63,11 @@ def is_business(page: Page, key: str) -> bool:
     """Whether a firm or an office sent it, also if its type is not known."""
     if key:
         return key in SENT
+    if any(
+        line.find("hint", *_MONEY_TYPES) and len(line.words) <= 2
+        for line in page.lines[:_TOP_LINES]
+    ):
+        return any(line.has_amount for line in page.lines)
     is_terse = sum(len(line.words) for line in page.lines) < 8 * len(page.lines)
     if not is_terse or sum(line.has_amount for line in page.lines) < 2:
         return False
@@ -152,7 +158,7 @@ def _cues(page: Page) -> dict[str, set[str]]:
     for line in page.lines:
         is_prose = len(line.words) > _LONGEST_CUE_LINE and not line.has_amount
         for term in line.terms:
-            if term.table == "cue":
+            if term.table == "cue" and (term.key != "cv" or len(line.words) <= 3):
                 phrase = line.plain[term.start : term.end]
                 if not is_prose or " " in phrase or term.key in _PROSE_TYPES:
                     found.setdefault(term.key, set()).add(phrase)

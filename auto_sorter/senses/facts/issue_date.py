@@ -225,6 +225,8 @@ def _month(page: Page, doctype: str, dated: Container[Line], today: date) -> dat
                 labels += left.find("date", "period")
             if labels or line.row < _TOP_ROWS:
                 return month.readings[0]
-        elif doctype != "cv" and len(line.words_besides(month[:2])) <= 3:
+        elif (
+            line.plain[month.end :].lstrip()[:1] != "-" and len(line.words_besides(month[:2])) <= 3
+        ):
             return month.readings[0]
     return None

@@ -5,9 +5,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from auto_sorter.senses.facts import Fact
+from auto_sorter.senses.facts.firm_names import (
+    DIVIDER,
+    could_be_name,
+    first_part,
+    name_with_legal_form,
+    without_heading,
+)
 from auto_sorter.senses.facts.page import Line, Page
 from auto_sorter.senses.facts.vocabulary import Term, plain, tokens, vocabulary
-from auto_sorter.senses.facts.written_dates import written_dates, written_month
 
 # A candidate's score is the sum of these.
 _ENOUGH = 2.5
@@ -28,7 +34,6 @@ _ONLY_ITS_BANK = -4
 _PER_ROW = -0.02
 
 _TOP_ROWS = 8
-_MOST_WORDS = 9
 _DOMAIN = re.compile(
     r"(?:@|www\.|https?://)(?:[a-z0-9-]+\.)*?([a-z0-9-]{3,})"
     r"\.(?:(?:co|com|org|gov|ac|net)\.)?[a-z]{2,7}(?![a-z0-9-]|\.[a-z])"
@@ -36,14 +41,7 @@ _DOMAIN = re.compile(
 _MAIL_PROVIDERS = frozenset(
     {"gmail", "googlemail", "hotmail", "outlook", "yahoo", "icloud", "gmx", "web", "proton", "live"}
 )
-_DIVIDER = re.compile(
-    r" [-–—/] |[|•●·▪:;*©]|, (?!(?:inc|llc|ltd|s\.?[al]|n\.a|lda)\b)", re.IGNORECASE
-)
-_JOINING_WORDS = frozenset(
-    {"&", "and", "of", "und", "für", "de", "du", "des", "la", "et", "y", "van"}
-)
 _POSTCODE_AND_TOWN = re.compile(r"(?:[A-Z]{1,2}[- ])?\d{4,5} \w")
-_REGISTER_NUMBER = re.compile(r"\s*\([^()]*\d{4}[^()]*\)?\s*$")
 
 
 class _Candidate(NamedTuple):
@@ -79,7 +77,7 @@ def issuer(page: Page, doctype: str, is_sent: bool, author: str) -> Fact | None:
         score = candidate.score + _by_position(page, candidate)
         score += for_being_first.get(candidate.line.row, 0)
         score += _REPEATED * min(sum(phrase in line for line in squeezed) - 1, 2)
-        score += _OWNS_THE_DOMAIN if any(owns(candidate.name, name) for name in domains) else 0
+        score += _OWNS_THE_DOMAIN if any(_owns(candidate.name, name) for name in domains) else 0
         score += _IS_THE_AUTHOR if author and key == key_of(author) else 0
         score += _RECIPIENT if key in recipients else 0
         if not (recipients or doctype in ("receipt", "")) and _is_in_window(page, candidate):
@@ -88,13 +86,7 @@ def issuer(page: Page, doctype: str, is_sent: bool, author: str) -> Fact | None:
             score += _ONLY_ITS_BANK
         return score
 
-    # A line that only starts the name on the next one is not a name of its own.
-    names = [plain(c.name) for c in candidates if c.score >= _LEGAL_FORM]
-    candidates = [
-        c
-        for c in candidates
-        if c.score >= _LEGAL_FORM or not any(n.startswith(plain(c.name) + " ") for n in names)
-    ]
+    candidates = _without_mere_starts(candidates)
     scores = list(map(total, candidates))
     if not scores or max(scores) < _ENOUGH:
         return None
@@ -115,38 +107,50 @@ def key_of(name: str) -> str:
     return "".join(core_words(name))
 
 
-def owns(name: str, domain: str) -> bool:
+def _owns(name: str, domain: str) -> bool:
     """Whether a domain, given without its ending, is made from the name's first words."""
     words, domain = core_words(name), domain.replace("-", "")
     starts = ["".join(words[:count]) for count in range(1, len(words) + 1)]
     return bool(starts) and (domain in starts or (len(starts[-1]) > 3 and starts[-1] in domain))
 
 
+def _without_mere_starts(candidates: list[_Candidate]) -> list[_Candidate]:
+    """`Acme` in the letterhead gives way to `Acme Energy Ltd` below it."""
+    full_names = [plain(found.name) for found in candidates if found.score >= _LEGAL_FORM]
+    return [
+        found
+        for found in candidates
+        if found.score >= _LEGAL_FORM
+        or not any(name.startswith(plain(found.name) + " ") for name in full_names)
+    ]
+
+
 def _candidates(page: Page, line: Line, is_sent: bool) -> Iterator[_Candidate]:
-    if (
-        is_sent
-        and (label := line.label("party", "issuer"))
-        and (value := _value(page, line, label))
-    ):
+    label = _issuer_label(line) if is_sent else None
+    if label and (value := _value(page, line, label)):
         yield _Candidate(*value, _LABELLED, f'after "{line.quote(label)}"')
     for term in line.find("party", "legal_form"):
-        if name := _name_with_legal_form(page, line, term):
+        if name := name_with_legal_form(page, line, term):
             yield _Candidate(name, line, _LEGAL_FORM, "a firm's name in it")
             return
     signs_off = line.text.isupper() and any(o.find("party", "contact") for o in page.below(line, 1))
     is_prominent = line.row < _TOP_ROWS or page.is_large(line) or signs_off
     if is_sent and (is_prominent or line.find("party", "trade")):
-        name = _without_heading(line)
+        name = without_heading(line)
         if name.endswith("&") and (rest := next(page.below(line), None)):
-            name += f" {_first_part(rest.text)}"
-        if _could_be_name(name):
-            is_trade = any(t.start < len(name) for t in line.find("party", "trade"))
-            yield _Candidate(
-                name,
-                line,
-                _TRADE_WORD if is_trade or (signs_off and line.row > 2 * _TOP_ROWS) else 0,
-                "its letterhead",
-            )
+            name += f" {first_part(rest.text)}"
+        if could_be_name(name):
+            is_trade = any(term.start < len(name) for term in line.find("party", "trade"))
+            is_footer = signs_off and line.row > 2 * _TOP_ROWS
+            score = _TRADE_WORD if is_trade or is_footer else 0
+            yield _Candidate(name, line, score, "its letterhead")
+
+
+def _issuer_label(line: Line) -> Term | None:
+    """Such as `Seller:`, or the `from` in `Your receipt from Acme`."""
+    after_headings = {heading.end + 1 for heading in line.find("heading")}
+    following = (term for term in line.find("party") if term.start in after_headings)
+    return line.label("party", "issuer") or next((t for t in following if t.key == "issuer"), None)
 
 
 def _value(page: Page, line: Line, label: Term) -> tuple[str, Line] | None:
@@ -163,116 +167,13 @@ def _value(page: Page, line: Line, label: Term) -> tuple[str, Line] | None:
             continue
         elif holder.row == line.row and holder is not line and not line.text.endswith(":"):
             continue  # The heading of the next column.
-        name = _first_part(holder.text[start:].lstrip(" :*"))
-        if _could_be_name(name) or (name and holder.find("party", "legal_form")):
+        name = first_part(holder.text[start:].lstrip(" :*"))
+        if could_be_name(name) or (name and holder.find("party", "legal_form")):
             rest = next(page.below(holder, 1), holder)
             if rest.find("party", "legal_form") and not holder.find("party", "legal_form"):
-                name += f" {_first_part(rest.text)}"  # It was too long for one line.
+                name += f" {first_part(rest.text)}"  # It was too long for one line.
             return name, holder
     return None
-
-
-def _name_with_legal_form(page: Page, line: Line, term: Term) -> str | None:
-    form = line.quote(term)
-    if not form.isascii() and not form.startswith("&"):
-        return _unspaced_name(line, term)
-    letters = "".join(filter(str.isalpha, form))
-    if len(letters) <= 2 and line.text[term.start - 1 : term.start] != " ":
-        return None
-    # Short forms are also words and codes, as "sa" and "SE" are.
-    if (
-        len(letters) <= 2
-        and (form.islower() or form.istitle() or line.has_amount)
-        and "." not in form
-    ):
-        return None
-    if len(letters) <= 2 and re.match(
-        r"\.?(?:[-/]?\w| \d{5}\b(?!-)| [A-Z]{2})", line.text[term.end :]
-    ):
-        return None
-    end = term.end + (line.text[term.end :].startswith(".") and "." in form)
-    before = _DIVIDER.split(line.text[:end])[-1][: -(end - term.start)]
-    words = _last_capitalised(before.split()) if len(line.words) > 6 else before.split()
-    if len(words) == len(line.text[: term.start].split()):
-        words = _rows_above(page, line, words) + words
-    if not any(map(str.isalpha, "".join(words))) or len(words) > _MOST_WORDS:
-        return None
-    joint = " " if before[-1:] in ("", " ") else ""
-    return " ".join(words) + joint + line.text[term.start : end]
-
-
-def _last_capitalised(words: list[str]) -> list[str]:
-    """The name that ends a sentence such as `All services are sold by Acme Cloud`."""
-    start = len(words)
-    while start and (not words[start - 1].islower() or words[start - 1] in _JOINING_WORDS):
-        if start < len(words) and re.fullmatch(
-            r"[a-zA-Z][a-z]{3,}\.|\(c\)|\d{4,}", words[start - 1]
-        ):
-            break
-        start -= 1
-    kept = words[start:]
-    if start and start <= 3 and words[0][0].isupper() and not kept:
-        return words  # "Au bon moulin"
-    while kept and kept[0] in _JOINING_WORDS:
-        kept = kept[1:]
-    return kept or (words if len(words) == 1 else [])
-
-
-def _rows_above(page: Page, line: Line, words: list[str]) -> list[str]:
-    """The start of a name that was too long for one line."""
-    start: list[str] = []
-    for above in page.above(line):
-        text = " ".join(start + words)
-        telling = [word for word in tokens(plain(re.sub(r"\(.*?\)", "", text))) if len(word) > 1]
-        is_complete = any(not vocabulary().means(word, "party", "trade") for word in telling)
-        is_open = text.count(")") > text.count("(") or text.startswith("&") or above.text[-1] == "&"
-        if (is_complete and not is_open) or above.find("heading") or len(above.words) > 6:
-            break
-        start = above.text.split() + start
-    return start
-
-
-def _unspaced_name(line: Line, term: Term) -> str | None:
-    """In Japanese and Korean, the legal form may also come first."""
-    before = re.split(r"[\s:]", line.text[: term.start].rstrip())[-1]
-    if before:
-        return before + line.quote(term)
-    after = re.match(r" ?[^\s:]+", line.text[term.end :])
-    return line.quote(term) + after[0] if after else None
-
-
-def _without_heading(line: Line) -> str:
-    """`Acme Energy` from `Acme Energy statement`, and from `Acme Energy · 5 High Street`."""
-    headings = line.find("heading") + line.find("hint")
-    end = min((term.start for term in headings), default=None)
-    return _first_part(line.text[:end])
-
-
-def _first_part(text: str) -> str:
-    return _REGISTER_NUMBER.sub("", _DIVIDER.split(text.lstrip("#* "))[0]).strip(" ,-–")
-
-
-def _could_be_name(name: str) -> bool:
-    text = plain(name)
-    words = tokens(text)
-    letters = sum(map(str.isalpha, name))
-    if not 0 < len(name.split()) <= 7 or letters < max(2, 0.6 * len(name)) or "@" in name:
-        return False
-    if sum(word.islower() for word in name.split()) > 2 or re.search(r"\d{3}|www\.|[!?]$", text):
-        return False
-    if written_dates(text) or written_month(text):
-        return False
-    known = vocabulary()
-    terms = known.terms(text, words)
-    keys = {term.key for term in terms if term.table == "party"}
-    if "contact" in keys or ("address" in keys and any(map(str.isdigit, words))):
-        return False
-    if any(term.key == "person" and term.start == 0 for term in terms):
-        return False
-    for term in terms:  # Labels and plain words name nobody.
-        if term.key not in ("trade", "address") or len(words) == 1:
-            text = text[: term.start] + " " * (term.end - term.start) + text[term.end :]
-    return any(len(word) > 1 or not word.isascii() for word in tokens(text) if word.isalpha())
 
 
 def _spelled_out(page: Page, domains: list[str]) -> Iterator[_Candidate]:
@@ -295,7 +196,7 @@ def _by_position(page: Page, candidate: _Candidate) -> float:
     if len(row) > 3 or (len(row) == 3 and any(other.has_amount for other in row)):
         score += _IN_A_TABLE
     rest = line.text.partition(candidate.name)[2]
-    if len(_DIVIDER.findall(rest)) >= 2 and re.search(r"\d", rest):
+    if len(DIVIDER.findall(rest)) >= 2 and re.search(r"\d", rest):
         score += _BEFORE_ITS_ADDRESS
     if any(other.find("party", "contact") for other in page.below(line, 6)):
         score += _ABOVE_CONTACT_DETAILS

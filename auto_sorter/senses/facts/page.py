@@ -171,7 +171,7 @@ def _may_be_addressed(line: Line) -> bool:
     return len(line.words) <= _MOST_HEADING_WORDS and any(
         term.table in ("heading", "hint") or term.key in ("letter", "legal_form", "contact")
         for term in line.terms
-        if term.key not in ("minutes", "agenda")
+        if term.key not in ("minutes", "agenda", "paper")
     )
 
 

@@ -28,14 +28,19 @@ class Prose:
     """Collects the text of XML, a line for each paragraph or cell."""
 
     def __init__(self, *, with_numbers: bool = False) -> None:
-        self.text = ""
+        self.length = 0
         self.title = ""
         self.may_find_title = True
+        self._pieces: list[str] = []
         self._with_numbers = with_numbers
         self._element = ""
         self._is_number = False
         self._title_start = 0
         self._title_element = ""
+
+    @property
+    def text(self) -> str:
+        return "".join(self._pieces)
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
         self._element = element = local_name(name)
@@ -43,15 +48,16 @@ class Prose:
             self._break()
             self._is_number = self._with_numbers and attributes.get("t") != "s"
         elif element == "noBreakHyphen":
-            self.text += "-"
+            self.add("-")
         if self.may_find_title and name in _TITLE_MARKS:
             attribute, closing = _TITLE_MARKS[name]
             if _TITLE_STYLE.fullmatch(attributes.get(attribute, "")):
-                self._title_start, self._title_element = len(self.text), closing
+                self._title_start, self._title_element = self.length, closing
 
     def add(self, text: str) -> None:
         if self._element not in _NOT_PROSE or (self._is_number and self._element == "v"):
-            self.text += text
+            self._pieces.append(text)
+            self.length += len(text)
 
     def end(self, name: str) -> None:
         element, self._element = local_name(name), ""
@@ -62,9 +68,10 @@ class Prose:
             self.may_find_title = not self.title
 
     def _break(self) -> None:
-        if self.text and not self.text[-1].isspace():
-            self.text += "\n"
-        if len(self.text) > _MOST_CHARACTERS_BEFORE_TITLE:
+        if self._pieces and not self._pieces[-1][-1:].isspace():
+            self._pieces.append("\n")
+            self.length += 1
+        if self.length > _MOST_CHARACTERS_BEFORE_TITLE:
             self.may_find_title = False
 
 
@@ -96,7 +103,7 @@ class Package:
             parser = xml_parser(prose.start, prose.add, prose.end)
             for chunk in self.chunks(member):
                 parser.Parse(chunk)
-                if len(prose.text) >= limit:
+                if prose.length >= limit:
                     return prose
             prose.may_find_title = False  # The title of a later slide is not the talk's.
         return prose
