@@ -211,6 +211,8 @@ class Feedback:
                 answer.guess, answer.probability = proposal.guess.folder, proposal.guess.probability
             if chosen and chosen.name_reason:
                 answer.offered = chosen.name
+            elif folder and not chosen and (offer := self._parts.name_offer(item, folder)):
+                answer.offered = offer.name
         answer.right_rules = [rule.key for rule in chosen.rules] if chosen else []
         answer.proposed = proposal.options[0].place if proposal.options else ""
         if proposal.is_trusted and answer.proposed != folder:

@@ -65,7 +65,8 @@ class Journal:
                 )
                 if role == "main":
                     intent.rules, intent.probability = filing.rules, filing.probability
-                    intent.arrived, intent.digest = int(step.item.touched + skew), filing.digest
+                    intent.arrived = int(step.item.touched + skew)
+                    intent.digest = filing.digest and self._store.home.keyed(filing.digest)
                 steps.append(step)
                 intents.append(intent)
         self._store.record(intents)

@@ -24,6 +24,7 @@ from auto_sorter.storage.database import steps as stored_steps
 from auto_sorter.storage.database.core import MoveRecord, Sighting
 from auto_sorter.storage.database.lessons import lesson
 from auto_sorter.storage.database.steps import StepRecord
+from auto_sorter.storage.home import Home
 from auto_sorter.storage.store import Store
 
 _LARGEST_DIGESTED_BYTES = 4 * 2**20
@@ -50,13 +51,14 @@ def digest_of(item: Item, size: int | None = None) -> str:
     return ""
 
 
-def find_moved(move: MoveRecord) -> Item | None:
+def find_moved(home: Home, move: MoveRecord) -> Item | None:
     """The file that this move placed, if it is still there, edited or not."""
     item = Item.find(move.target)
     if item is None or Sighting(move.target, *move.stamp, move.born).is_of(item):
         return item
     # Many editors save to a new file and rename it. That is known by still holding the old bytes.
-    return item if move.digest and digest_of(item, move.size) == move.digest else None
+    is_same = move.digest and home.keyed(digest_of(item, move.size)) == move.digest
+    return item if is_same else None
 
 
 def _waiting_for_newer(moves: Sequence[MoveRecord]) -> set[int]:
@@ -105,7 +107,7 @@ class Undo:
 
     def _prepare(self, move: MoveRecord, beside: list[StepRecord], take_replaced: bool) -> Filing:
         folder, name = os.path.split(move.source)
-        item = Item.find(move.target) if take_replaced else find_moved(move)
+        item = Item.find(move.target) if take_replaced else find_moved(self._store.home, move)
         if item is None:
             absent = Item(move.target, os.path.basename(move.target), move.stamp, False, 0.0)
             return Filing(absent, folder, name, "undo", error=self._why_absent(move))

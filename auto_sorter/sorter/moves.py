@@ -43,7 +43,7 @@ class Moves:
         """Confirm a move or, with a folder, correct it."""
         with self._parts.writing():
             (move,) = self._parts.store.database.moves_among([number])
-            item = find_moved(move)
+            item = find_moved(self._parts.store.home, move)
             if item is None:
                 raise SorterError(f"{shorten(move.target)} has been moved since, so it is skipped.")
             folder = folder or os.path.dirname(move.target)

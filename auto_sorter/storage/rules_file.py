@@ -1,7 +1,6 @@
 """rules.json on disk, shared between the program and a person with an editor."""
 
 import contextlib
-import hashlib
 import os
 import time
 from collections.abc import Callable
@@ -197,6 +196,8 @@ class RulesFile:
     def _writer(self) -> str:
         """Tells this home from others that share the file, even from a copy of itself."""
         inode = os.stat(self._home.path).st_ino
+        import hashlib  # Here, as `status` would spend a twentieth of its time on it.
+
         return hashlib.sha256(b"writer %d " % inode + self._home.key).hexdigest()[:8]
 
     def _write_schema(self) -> None:

@@ -143,7 +143,9 @@ class Database(Connection):
         return self.filed("path BETWEEN ? AND ? LIMIT ?", *below(folder), most)
 
     def filing_of(self, item: Item) -> Sighting | None:
-        found = self.filed("path = ? OR inode = ?", blob(item.path), item.stamp.inode)
+        found = self.filed(
+            "path = ? OR inode = ? ORDER BY lesson DESC", blob(item.path), item.stamp.inode
+        )
         return next((sighting for sighting in found if sighting.is_of(item)), None)
 
     def has_filed(self, path: str, stamp: Stamp) -> bool:
