@@ -29,13 +29,13 @@ def move(item: Item, target: str, tag: str, progress: Progress | None = None) ->
     """
     _require_unchanged(item)
     try:
-        system.rename_no_replace(item.path, target)
+        if is_respelling(item.path, target):
+            _respell(item.path, target, tag)
+        else:
+            system.rename_no_replace(item.path, target)
     except OSError as error:
         if error.errno == errno.EXDEV:
             return _move_across(item, target, tag, progress)
-        if error.errno == errno.EEXIST and is_respelling(item.path, target):
-            _respell(item.path, target, tag)
-            return True
         _explain(item.path)
         raise
     return True
@@ -155,4 +155,7 @@ def _retire(source: str, target: str, tag: str, copied: Manifest) -> None:
 
 
 def _bring_back(aside: str, source: str) -> None:
-    system.rename_no_replace(aside, free_path(*os.path.split(source)))
+    try:
+        system.rename_no_replace(aside, source)
+    except FileExistsError:
+        system.rename_no_replace(aside, free_path(*os.path.split(source)))

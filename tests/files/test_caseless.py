@@ -1,10 +1,9 @@
 """On a real disk that ignores case, a folder or a file has one identity however it is spelt."""
 
-import itertools
 import os
 
 import pytest
-from support.crashing import in_child, sabotage
+from support.crashing import failure_points, in_child, sabotage
 from support.world import World, always, contents, rule
 
 from auto_sorter import Sorter, SorterError
@@ -71,7 +70,7 @@ def test_a_change_of_case_alone_gets_no_number_and_is_undone(world):
 
 def test_a_change_of_case_survives_a_kill_at_any_call(world):
     world.configure(always("name", "*", "Downloads", rename="{name:lower}"))
-    for step in itertools.count():
+    for step in failure_points("kill"):
         file = world.drop(f"Report {step}.txt", "only copy")
 
         def act(step=step, file=file):

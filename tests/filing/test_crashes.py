@@ -3,7 +3,6 @@
 import contextlib
 import errno
 import io
-import itertools
 import os
 import shutil
 import signal
@@ -15,7 +14,7 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
-from support.crashing import assert_consistent, in_child, sabotage
+from support.crashing import assert_consistent, failure_points, in_child, sabotage
 from support.world import World, always, contents, eventually, rule
 
 from auto_sorter import Sorter, SorterError
@@ -138,7 +137,7 @@ def test_a_failure_at_every_call(user_home, other_drive, case, failure):
         return was_reached
 
     trial(None)  # It also imports all that is needed, which each fork would otherwise do again.
-    assert next(step for step in itertools.count() if not trial(step)) > 3
+    assert next(step for step in failure_points(failure) if not trial(step)) > 3
 
 
 def test_kill_9_during_a_copy_leaves_no_partial_file_under_the_final_name(world, other_drive):

@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import gc
+import itertools
 import os
 import signal
 import sys
@@ -28,6 +29,14 @@ _REACHED = 3
 
 class _Reached(BaseException):
     """The sabotage has happened."""
+
+
+def failure_points(failure):
+    """The steps to give `sabotage`. Without a fork a trial is slower, so there are fewer.
+
+    A kill then still comes before every call; errors and interrupts come at a sample of them.
+    """
+    return itertools.count(0, 1 if _CAN_FORK else {"kill": 2, "error": 5, "interrupt": 11}[failure])
 
 
 @contextlib.contextmanager

@@ -120,6 +120,7 @@ def copy_bytes(source: str, target: str, on_bytes: OnBytes) -> None:
     progress = _CopyProgress(report)
     if not _kernel.CopyFileExW(source, target, progress, None, None, _COPY_FILE_FAIL_IF_EXISTS):
         raise raised[0] if raised else ctypes.WinError(ctypes.get_last_error())
+    on_bytes(os.path.getsize(target) - reported)
     os.chmod(target, 0o666)  # So that it can be synced.
 
 
