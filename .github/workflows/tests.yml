@@ -6,6 +6,7 @@ jobs:
   debian:
     runs-on: ubuntu-latest
     container: python:3.11-bookworm
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
       - run: bash .ci/run
@@ -17,12 +18,23 @@ jobs:
         python: ["3.11", "3.14"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
-    env:
-      PYTHONUTF8: "1"
+    defaults:
+      run:
+        shell: bash
     steps:
+      - name: Keep line ends as they are committed
+        run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
+      - name: Make a second drive
+        if: runner.os == 'macOS'
+        run: |
+          hdiutil create -size 1g -fs APFS -volname Other -attach "$RUNNER_TEMP/other.dmg"
+          echo "TEST_OTHER_DRIVE=/Volumes/Other" >>"$GITHUB_ENV"
+      - name: Use the runner's second drive
+        if: runner.os == 'Windows'
+        run: echo "TEST_OTHER_DRIVE=$RUNNER_TEMP" >>"$GITHUB_ENV"
       - run: python -m pip install -e ".[test]"
-      - run: python -m pytest -n auto
+      - run: python -m pytest -n auto -rs
