@@ -1,6 +1,6 @@
 """Auto-Sorter keeps a Downloads folder tidy. `Sorter` is the way in for programs."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Option", "Proposal", "Sorter", "SorterError"]
 
 # Imported on first use, so that `--help` and `status` start quickly.

@@ -16,7 +16,7 @@ from auto_sorter.filing.stubs import Stubs
 from auto_sorter.filing.verdict import Judge, Occasion
 from auto_sorter.rules.file_view import FileView, Undecided
 from auto_sorter.storage.database.core import Marks
-from auto_sorter.storage.database.lessons import has_accepted_names
+from auto_sorter.storage.database.lessons import has_accepted_names, has_lessons
 
 if TYPE_CHECKING:
     from auto_sorter.filing.parts import Parts
@@ -94,13 +94,27 @@ class Proposer:
         return has_accepted_names(self._store.database)
 
     @functools.cached_property
+    def _knows_nothing(self) -> bool:
+        """With no lesson and no folder of the user's own, the learner adds nothing to a rule."""
+        if has_lessons(self._store.database):
+            return False
+        self._parts.folders.look()
+        return self._parts.folders.existing <= set(self._settings.learn_from)
+
+    @functools.cached_property
     def _hidden(self) -> set[str]:
         return self._store.database.hidden_folders()
 
     def _complete(self, proposal: Proposal, file: FileView, outcome: RuleOutcome) -> None:
         item = file.item
         matches = [m for m in outcome.matches if not (m.rule.is_hint and m.place in self._hidden)]
-        guesses = self._guesses(proposal, file, any(not match.rule.is_hint for match in matches))
+        if matches and self._knows_nothing:
+            guesses = []
+            if all(match.rule.is_hint for match in matches):
+                self._reader.look_closer(item)
+        else:
+            is_ruled = any(not match.rule.is_hint for match in matches)
+            guesses = self._guesses(proposal, file, is_ruled)
         if guesses:
             proposal.guess = guesses[0]
             proposal.runner_up = guesses[1].probability if len(guesses) > 1 else 0.0

@@ -43,6 +43,7 @@ class Judge:
         self.absent_drive = functools.cache(
             lambda folder: drives.absent_drive(folder, store.database.places("drive"))
         )
+        self._is_shared = functools.cache(drives.is_shared)
         self._project_of = functools.cache(
             lambda folder: projects.project_above(os.path.join(folder, "_"), self._inboxes)
         )
@@ -84,7 +85,7 @@ class Judge:
             return reason
         if option.is_trash:
             return "only an answer or an always rule trashes"
-        if drives.is_shared(item.path, option.place):
+        if self._is_shared(os.path.dirname(item.path), option.place):
             if self._reader.is_private(item):
                 return "it looks private, and others may see that folder"
             if not option.is_specific:

@@ -18,6 +18,10 @@ def lesson(database: Database, number: int) -> LessonRecord | None:
     return next(map(LessonRecord._make, list(database.rows(query, number))), None)
 
 
+def has_lessons(database: Database) -> bool:
+    return bool(database.value("SELECT 1 FROM lessons LIMIT 1"))
+
+
 def has_answers(database: Database) -> bool:
     return bool(database.value("SELECT 1 FROM lessons WHERE channel != 'example' LIMIT 1"))
 
