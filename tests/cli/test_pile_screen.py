@@ -92,7 +92,7 @@ def test_single_files_are_searched_moved_named_and_left(world, pile):
         screen.select("Acme")
         screen.press(RIGHT + "p", "Foundry Lane")
         screen.press(ESCAPE, "k keep name")
-        screen.press("k" + DOWN + "r", "File name ▸ 2026-04-07")
+        screen.press("kr", "File name ▸ 2026-04-07")
         screen.press(CLEAR_LINE + "April" + ENTER, "→ April.pdf")
         screen.press(DOWN + "l", "1 left")
         screen.press(LEFT + "y", "13 accepted")

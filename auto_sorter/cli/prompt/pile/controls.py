@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from auto_sorter.cli.render import output
 from auto_sorter.errors import SorterError
-from auto_sorter.sorter.piles import Edit, PileFile, PileGroup, PileReview
+from auto_sorter.sorter.piles import Edit, PileFile, PileFiles, PileGroup, PileReview
 
 _MOST_PAGE_LINES = 100
 
@@ -91,7 +91,7 @@ class Controls:
         self.is_confirmed: bool | None = None  # None while the review goes on
         self._has_edits = False
         self._mode_before = Mode.TREE
-        self._found: Sequence[PileFile] | None = None
+        self._found: PileFiles | None = None
         self._go_to_next_open(start=0)
 
     @property
@@ -100,7 +100,7 @@ class Controls:
         return tree[min(self.tree_cursor.index, len(tree) - 1)]
 
     @property
-    def files(self) -> Sequence[PileFile]:
+    def files(self) -> PileFiles:
         """Those on the right: what the search found, or else the group's."""
         if not self.searched:
             return self.review.files(self.group.key)
@@ -177,7 +177,7 @@ class Controls:
             Key(("y",), "y accept", lambda: self._edit_files(review.accept_files)),
             Key(("m", "d"), "m move", self._ask_for_file_folder),
             Key(("r",), "r rename", self._ask_for_file_name),
-            Key(("k",), "k keep name", self._keep_names),
+            Key(("k",), "k keep name", lambda: self._edit_files(review.keep_names)),
             Key(("l",), "l leave", lambda: self._edit_files(review.leave_files)),
             Key((" ",), "Space mark", self._mark),
             Key(("*",), "* mark all", self._mark_all),
@@ -329,7 +329,7 @@ class Controls:
         self._step(1)
 
     def _mark_all(self) -> None:
-        self.marked = set() if self.marked else {file.id for file in self.files}
+        self.marked = set() if self.marked else set(self.files.ids())
 
     def _edit_files(self, change: Callable[[list[int]], Edit]) -> None:
         """The cursor stays in this group, even if the files leave it."""
@@ -358,13 +358,6 @@ class Controls:
             lambda name: self._note(self.review.rename_file(file.id, name)),
             edits_file_name=True,
         )
-
-    def _keep_names(self) -> None:
-        files = [f for f in self.files if f.id in self.marked] if self.marked else [self._file()]
-        for file in files:
-            if file.new_name != file.name:
-                self._note(self.review.rename_file(file.id, file.name))
-        self.marked = set()
 
     # The end.
 
