@@ -15,7 +15,7 @@ from auto_sorter.learner.names.dates import Day
 from auto_sorter.learner.names.filling import Place
 from auto_sorter.learner.names.pattern import explain
 from auto_sorter.learner.names.vote import Choice, elect
-from auto_sorter.senses.facts import IN_METADATA, Facts
+from auto_sorter.senses.facts import IN_METADATA
 from auto_sorter.senses.names import is_meaningless, split_name
 from auto_sorter.storage.database import names
 from auto_sorter.storage.store import Store
@@ -23,7 +23,7 @@ from auto_sorter.storage.store import Store
 CLEAR_HABIT = 0.6  # The confidence that it takes to replace a name that says something.
 _ANSWERS_CONSULTED = 100
 _FOLDER_NAMES = 3
-_LAST_SECOND = 2**32
+_FIRST_SECOND, _LAST_SECOND = 2**17, 2**32  # Every system can give the day of these.
 
 
 class Naming(NamedTuple):
@@ -55,22 +55,26 @@ class Namer:
         """How `name`, under which the item is filed in `folder`, follows from its facts."""
         if item.is_folder or self._reader.is_private(item):
             return Naming()
-        clues = self._clues(item, with_own_name=bare_stem(name) != bare_stem(item.name))
-        pattern = explain(bare_stem(name), clues, self._folder_names(folder))
+        stem = bare_stem(name)
+        clues = self._clues(item, with_own_name=stem != bare_stem(item.name))
+        pattern = explain(stem, clues, self._folder_names(folder))
         return Naming(pattern.encode(), clues.sender)
 
     def offer(self, item: Item, folder: str) -> NameOffer | None:
         """A new name for the item in that folder, or None if it keeps its own."""
-        if item.is_folder or self._reader.is_private(item):
+        lessons = FolderLessons(self._store.database, folder)
+        if item.is_folder or not (lessons or is_meaningless(item.name)):
+            return None
+        if self._reader.is_private(item):
             return None
         clues = self._clues(item, with_own_name=True)
-        lessons = FolderLessons(self._store.database, folder, clues.sender)
+        lessons.add_those_of(clues.sender)
         author = consent.author_of(item.name, clues)
         if author is not Author.NOBODY:
             choice = self._replacement(item, clues, lessons, author)
+        elif consent.keeps_refusing(author, lessons.decisions):
+            return None
         elif not (choice := self._elect(item, clues, lessons)):
-            if consent.keeps_refusing(author, lessons.decisions):
-                return None
             stem = wording.plain_stem(clues)
             return self._offer_of(item, stem, "named from its contents", is_earned=False)
         if not choice:
@@ -126,30 +130,24 @@ class Namer:
         return NameOffer(safe_name(stem + ending), reason, is_earned)
 
     def _clues(self, item: Item, *, with_own_name: bool) -> Clues:
+        """Without its own name for a file that keeps it: a name does not explain itself."""
         content = self._reader.content(item)
-        # People keep a camera's `IMG_4821` in a new name, but not a browser's `download`.
-        is_usable = "camera" in content.metadata or not is_meaningless(item.name)
-        own_stem = bare_stem(item.name) if with_own_name and is_usable else ""
         if self._last_clues and self._last_clues[0] == (item, with_own_name, content):
             return self._last_clues[1]
-        day = datetime.date.fromtimestamp(min(max(item.stamp.modified_ns / 1e9, 0), _LAST_SECOND))
-        clues = Clues(
-            content,
-            self._facts(item, content.facts, with_own_name=with_own_name),
-            file_day=Day(day.year, day.month, day.day),
-            own_stem=own_stem,
-            key=self._store.home.key,
-        )
+        facts, own_stem = content.facts, ""
+        if with_own_name:
+            weighed = self._reader.facts(item)
+            is_stated = facts.date and facts.date.where != IN_METADATA and not facts.other_date
+            facts = facts._replace(issuer=weighed.issuer) if is_stated else weighed
+            # People keep a camera's `IMG_4821` in a new name, but not a browser's `download`.
+            if "camera" in content.metadata or not is_meaningless(item.name):
+                own_stem = bare_stem(item.name)
+        seconds = min(max(item.stamp.modified_ns / 1e9, _FIRST_SECOND), _LAST_SECOND)
+        file_day = Day.from_iso(datetime.date.fromtimestamp(seconds).isoformat())
+        key = self._store.home.key
+        clues = Clues(content, facts, file_day=file_day, own_stem=own_stem, key=key)
         self._last_clues = (item, with_own_name, content), clues
         return clues
-
-    def _facts(self, item: Item, inside: Facts, *, with_own_name: bool) -> Facts:
-        """A name is not explained by a date that was itself read from that name."""
-        weighed = self._reader.facts(item)
-        is_printed = inside.date and inside.date.where != IN_METADATA and not inside.other_date
-        if with_own_name and not is_printed:
-            return weighed
-        return inside._replace(issuer=weighed.issuer)
 
     def _folder_names(self, folder: str) -> list[str]:
         """Its own and its parents', nearest first."""

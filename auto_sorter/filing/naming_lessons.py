@@ -32,7 +32,7 @@ _PERIOD = re.compile(r"(?<!\d)(?:19|20)\d\d(?:[-_./\\]\d\d(?!\d)){0,2}(?!\d)")
 class FolderLessons:
     """The latest of the folder and of the sender there. A young folder borrows from others."""
 
-    def __init__(self, database: Database, folder: str, sender: str) -> None:
+    def __init__(self, database: Database, folder: str) -> None:
         self.folder = folder
         self._database = database
         self._series = _series(folder)
@@ -42,11 +42,21 @@ class FolderLessons:
             for near in names.folders_near(database, folder, top, _SERIES_FOLDERS_SEEN):
                 if len(found) < _LATEST and _series(near) == self._series:
                     found += names.latest_in(database, near, _LATEST - len(found))
+        self._lessons = sorted(found, reverse=True)
+
+    def __bool__(self) -> bool:
+        return bool(self._lessons)
+
+    def add_those_of(self, sender: str) -> None:
+        """A yearly sender is no longer among a busy folder's latest."""
         if sender:
-            sent = names.latest_from(database, sender, _FROM_THE_SENDER)
-            found += (lesson for lesson in sent if _series(lesson.folder) == self._series)
-        self._lessons = sorted(set(found), reverse=True)
-        self.decisions = [decision_of(lesson) for lesson in self._lessons if _is_decided(lesson)]
+            sent = names.latest_from(self._database, sender, _FROM_THE_SENDER)
+            here = (lesson for lesson in sent if _series(lesson.folder) == self._series)
+            self._lessons = sorted({*self._lessons, *here}, reverse=True)
+
+    @property
+    def decisions(self) -> list[Decision]:
+        return [decision_of(lesson) for lesson in self._lessons if _is_decided(lesson)]
 
     def examples(self, extension: str) -> list[Example]:
         """Newest first."""

@@ -107,12 +107,13 @@ def test_a_new_folder_borrows_the_habit(world, sorter, folder):
     )
 
 
-def test_plain_names_stop_when_they_are_turned_down(world):
-    sorter = world.sorter()
-    for month in (1, 2):
-        assert offered(world, sorter, "scan0009.pdf") == "2025-11-07 Acme invoice.pdf"
-        answer(world, sorter, f"scan000{month}.pdf", f"scan000{month}.pdf", f"2025-0{month}-14")
-    assert offered(world, sorter, "scan0003.pdf") == "scan0003.pdf"
+def test_offers_stop_when_the_user_keeps_such_names_and_return_with_a_rename(world, sorter):
+    for month in (7, 8, 9):
+        assert offered(world, sorter, "scan0042.pdf") == "2025-11-07 Acme.pdf"
+        answer(world, sorter, f"scan000{month}.pdf", None, f"2025-0{month}-14")
+    assert offered(world, sorter, "scan0042.pdf") == "scan0042.pdf"
+    answer(world, sorter, "scan0010.pdf", "2025-10-14 Acme.pdf", "2025-10-14")
+    assert offered(world, sorter, "scan0042.pdf") == "2025-11-07 Acme.pdf"
 
 
 def test_a_name_is_given_unasked_only_after_right_offers(world, sorter):

@@ -3,28 +3,22 @@
 A source names a place in a document, never its text, so that it can be stored.
 """
 
-import hashlib
 import re
 from collections.abc import Sequence
-from datetime import timedelta
-from functools import cached_property, lru_cache
-from itertools import islice
+from functools import cached_property
 
-from auto_sorter.learner.names.dates import MONTHS, Day, dates_in_name
+from auto_sorter.learner.names.date_sources import file_dates, in_folder, period_in, stated_dates
+from auto_sorter.learner.names.dates import Day
+from auto_sorter.learner.names.sketch import keyed_hash, sketch_of
 from auto_sorter.learner.names.spelling import letters
 from auto_sorter.senses.content import Content
-from auto_sorter.senses.facts import FIRST_LINE, IN_METADATA, YEAR_IN_NAME, Fact, Facts
+from auto_sorter.senses.facts import FIRST_LINE, Facts
 from auto_sorter.senses.facts.issuer import core_words
 from auto_sorter.senses.facts.vocabulary import plain
-from auto_sorter.senses.facts.written_dates import written_dates, written_month
 
-SKETCH_BITS = 768
-_SKETCHED_WORDS = 100
 _OPENING_CHARACTERS = 1500
 _LINES = 4
 _LABELLED_LINES = 30
-_DATED_LINES = 15
-_DATES = 4
 _CODES = 40
 _LONGEST_PHRASE = 100
 _WRITTEN_BY_PEOPLE = ("letter", "cv", "manual", "minutes", "agenda", "paper", "exam")
@@ -35,14 +29,9 @@ _REGISTER_WORDS = """deutschland emea eu europe germany group holding holdings i
     ireland labs online operations payments software systems technologies uk"""
 _NO_PART_OF_A_BRAND = frozenset(_REGISTER_WORDS.split())
 
-_MONTH_BESIDE_A_DAY = re.compile(
-    r"(?<![\w.:/])(\d\d?)(?:st|nd|rd|th|er|\.)?(?: of | de |[ -])([a-z]{3,10})\b"
-    r"|\b(?=([a-z]{3,10})\.? (\d\d?)(?:st|nd|rd|th)?\b(?![:.]\d))"
-)
 _CODE = re.compile(r"[^\W_]+(?:[-/_.,][^\W_]+)*")
 _FRONT_MATTER = re.compile(r"\A---\r?\n.*?\n---", re.DOTALL)
 _AMOUNT = re.compile(r"[0-9]{1,3}(?:[.,]?[0-9]{3}){0,2}[.,][0-9][0-9]")
-_YEAR = re.compile(r"\b20\d\d\b")
 _DIGIT = re.compile(r"\d")
 
 
@@ -58,21 +47,16 @@ class Clues:
         self._text = content.text
         self._opening = content.text[:_OPENING_CHARACTERS]
         self._metadata = content.metadata
-        self.file_day = file_day
+        self._file_day = file_day
         self._own_stem = own_stem
         self._mentioned: dict[str, bool] = {}
-        self._hasher = hashlib.blake2s(key=key[:32], digest_size=4, person=b"names")
-
-    def _hash(self, text: str) -> bytes:
-        hasher = self._hasher.copy()
-        hasher.update(text.encode(errors="replace"))
-        return hasher.digest()
+        self._key = key
 
     @cached_property
     def sender(self) -> str:
         """A keyed hash of the issuer; empty if there is none."""
-        issuer = self._printed_issuer or self.facts.issuer
-        return self._hash(letters(brand(issuer.value))).hex() if issuer else ""
+        issuer = self._printed_issuer
+        return keyed_hash(letters(brand(issuer.value)), self._key).hex() if issuer else ""
 
     @property
     def is_paperwork(self) -> bool:
@@ -89,16 +73,7 @@ class Clues:
 
     @cached_property
     def sketch(self) -> int:
-        """A bit for each opening word. Alike files share bits, and no word can be read back."""
-        sketch = 0
-        for word in islice(dict.fromkeys(self._opening.lower().split()), _SKETCHED_WORDS):
-            if not word.isalpha() and _YEAR.search(word):  # Dates would set a sender's files apart.
-                continue
-            hashed = int.from_bytes(self._hash(word))
-            sketch |= 1 << hashed % SKETCH_BITS
-            if word[-4:].isdecimal():  # It may be all that tells two accounts apart.
-                sketch |= 1 << hashed // SKETCH_BITS % SKETCH_BITS
-        return sketch
+        return sketch_of(self._opening, self._key)
 
     @cached_property
     def _searchable(self) -> str:
@@ -124,47 +99,14 @@ class Clues:
 
     def dates(self, folders: Sequence[str]) -> dict[str, Day]:
         """`folders` are the names of the folder and its parents, nearest first."""
-        period = next(filter(None, map(_period_in, folders)), None)
-        year = period.year if period else 0
-        dates = {
-            source: day if day.year else self._with_year(day, year)
-            for source, day in self._own_dates.items()
-        }
-        return dates | ({"folder": period} if period else {})
-
-    def _with_year(self, day: Day, year: int) -> Day:
-        """Failing the folder's year, a day is at most two months later than the file."""
-        is_last_year = day.month > self.file_day.month + 2
-        return day._replace(year=year or self.file_day.year - is_last_year)
+        return in_folder(self._own_dates, folders)
 
     @cached_property
     def _own_dates(self) -> dict[str, Day]:
-        dates = {}
-        if self.facts.date and self.facts.date.where != IN_METADATA:
-            dates["date"] = _day_of(self.facts.date)
-        lines = [line for line in plain(self._opening).split("\n") if _DIGIT.search(line)]
-        days = (found for line in lines[:_DATED_LINES] for found in _days_in(line))
-        for number, readings in enumerate(islice(days, _DATES), 1):
-            dates[f"day{number}"], dates[f"day{number}us"] = readings[0], readings[-1]
-        months = (written_month(line) for line in lines[:_DATED_LINES] if "20" in line)
-        if month := next(filter(None, months), None):
-            dates["month"] = Day(month.readings[0].year, month.readings[0].month)
-        if year := _YEAR.search(self._opening):
-            dates["year"] = Day(int(year[0]))
-        if named := _period_in(self._own_stem):
+        dates = stated_dates(self.facts.date, self._opening)
+        if named := period_in(self._own_stem):
             dates["name"] = named
-        for source, field in (("made", "date"), ("saved", "saved")):
-            if field in self._metadata:
-                dates[source] = Day.from_iso(self._metadata[field])
-        dates["file"] = self.file_day
-        if saved := self.file_day.to_date():  # Notes of a Tuesday may be saved on a Wednesday.
-            near = (saved + timedelta(days) for days in range(-3, 4))
-            dates |= {f"weekday{day.weekday()}": Day(day.year, day.month, day.day) for day in near}
-        # A statement is often named after the period that it covers.
-        if (day := dates.get("date")) and day.month:
-            dates["month-1"], dates["month+1"] = day.months_later(-1), day.months_later(1)
-            dates["quarter-1"], dates["year-1"] = day.months_later(-3), Day(day.year - 1)
-        return dates
+        return dates | file_dates(self._metadata, self._file_day)
 
     def trimmed(self, source: str, count: int) -> tuple[str, str]:
         """A heading without its first `count` characters, or its last if that is negative.
@@ -185,7 +127,7 @@ class Clues:
         return text if found == source else ""
 
     def phrases(self, folders: Sequence[str]) -> dict[str, str]:
-        undated = [name for name in folders if not _period_in(name)]
+        undated = [name for name in folders if not period_in(name)]
         return self._own_phrases | dict(zip(("folder", "parent"), undated, strict=False))
 
     @cached_property
@@ -243,7 +185,7 @@ class Clues:
         return codes
 
     def _after(self, label: str) -> str:
-        return "@" + self._hash(label.lower())[:2].hex()
+        return "@" + keyed_hash(label.lower(), self._key)[:2].hex()
 
 
 def brand(issuer: str) -> str:
@@ -257,31 +199,3 @@ def brand(issuer: str) -> str:
         words.append(word)
     name = " ".join(words).removesuffix(".com").strip("&+- ")
     return name.title() if name.isupper() and len(name) > 4 else name
-
-
-def _day_of(date: Fact) -> Day:
-    day = Day.from_iso(date.value)
-    return day if date.has_day else Day(day.year, 0 if date.where == YEAR_IN_NAME else day.month)
-
-
-def _days_in(line: str) -> list[list[Day]]:
-    """The readings of each date in a line. Failing whole dates, those without a year."""
-    if whole := written_dates(line):
-        return [[Day(day.year, day.month, day.day) for day in found.readings] for found in whole]
-    days = []
-    for found in _MONTH_BESIDE_A_DAY.finditer(line):
-        day, month = int(found[1] or found[4]), MONTHS.get(found[2] or found[3])
-        if month and 1 <= day <= 31:
-            days.append([Day(0, month, day)])
-    return days
-
-
-@lru_cache(200)  # The same folders come up for file after file.
-def _period_in(name: str) -> Day | None:
-    if "19" not in name and "20" not in name:
-        return None
-    for readings in dates_in_name(name):
-        for written in readings:
-            if written.day.year and (written.is_unmistakable or written.layout == "Y"):
-                return written.day
-    return None

@@ -14,7 +14,7 @@ from auto_sorter.senses.names import is_meaningless, split_name
 RIGHT_IN_A_ROW = 5
 OFFERS_REMEMBERED = 20
 _WRONG_ALLOWED = 1
-_REFUSALS_TO_STOP = 2
+_REFUSALS_TO_STOP = 3
 # Beside a date or alone, people do write `2026_1`, `12` or `D4`.
 _TERSE = r"(?:(?:19|20)\d\d)?(?:[\W_]|[A-Za-z](?![A-Za-z])|\d{1,3}(?!\d)){0,10}"
 
@@ -38,10 +38,6 @@ class Decision(NamedTuple):
     @property
     def is_rename(self) -> bool:
         return bare_stem(self.name) != bare_stem(self.arrived_as)
-
-    @property
-    def is_refusal(self) -> bool:
-        return bool(self.offered) and not self.is_rename
 
     @property
     def is_accepted(self) -> bool:
@@ -89,13 +85,12 @@ def latest_of_such(name: str, sender: str, decisions: Iterable[Decision]) -> Dec
 
 
 def keeps_refusing(author: Author, decisions: Iterable[Decision]) -> bool:
-    """Whether the latest offers to replace such an author's names were all turned down."""
-    refusals = 0
+    """Whether the user kept the latest names by such an author, though a new one was to be had."""
+    refusals, is_nameless = 0, author is Author.NOBODY
     for decision in decisions:
-        is_telling = decision.is_rename or decision.is_refusal
-        if is_telling and (author_of(decision.arrived_as) is Author.NOBODY) == (
-            author is Author.NOBODY
-        ):
+        # A drag or a `teach` shows no offer, but a file with an issuer would have had one.
+        is_telling = decision.is_rename or decision.offered or (is_nameless and decision.sender)
+        if is_telling and (author_of(decision.arrived_as) is Author.NOBODY) == is_nameless:
             if decision.is_rename:
                 return False
             refusals += 1

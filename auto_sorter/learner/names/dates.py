@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from datetime import date
+from functools import lru_cache
 from itertools import pairwise
+from operator import contains
 from typing import NamedTuple
 
 from auto_sorter.learner.words import plain
@@ -59,12 +60,6 @@ class Day(NamedTuple):
     @classmethod
     def from_iso(cls, text: str) -> "Day":
         return cls(*map(int, text[:10].split("-")))
-
-    def to_date(self) -> date | None:
-        try:
-            return date(*self)
-        except ValueError:
-            return None
 
     def months_later(self, months: int) -> "Day":
         year, month = divmod(self.year * 12 + self.month - 1 + months, 12)
@@ -132,7 +127,8 @@ def dates_in_name(stem: str) -> Iterator[list[NamedDate]]:
             gaps = [stem[a.end() : b.start()] for a, b in pairwise(run)]
             if all(map(_GAP.fullmatch, gaps)):
                 texts = [field[0] for field in run]
-                splits = [(order, texts) for order in orders]
+                roles = list(map(_roles, texts))
+                splits = [(order, texts) for order in orders if all(map(contains, roles, order))]
                 if count == 1 and texts[0].isdecimal():
                     splits += _split_digits(texts[0])
                 yield [
@@ -178,6 +174,12 @@ def _read(start: int, end: int, order: str, texts: list[str], gaps: list[str]) -
         numbers[field] = number
     layout = "".join(field + gap for field, gap in zip(order, [*gaps, "", "", ""], strict=False))
     return NamedDate(start, end, layout, dict(zip(order, texts, strict=True)), numbers)
+
+
+@lru_cache(2000)
+def _roles(text: str) -> str:
+    """The fields that the text could be."""
+    return "".join(field for field in "YyQmBd" if _parse(field, text))
 
 
 def _parse(field: str, text: str) -> int:

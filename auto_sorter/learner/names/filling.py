@@ -8,7 +8,7 @@ from auto_sorter.learner.names.clues import Clues
 from auto_sorter.learner.names.dates import write_date
 from auto_sorter.learner.names.examples import Backer, Example, Explained, Shape
 from auto_sorter.learner.names.pattern import Slot
-from auto_sorter.learner.names.spelling import letters, spell
+from auto_sorter.learner.names.spelling import has_marks, letters, spell
 
 # These are not in the document, and agree with its date only by chance.
 _GUESSES = ("file", "made", "saved", "weekday", "previous")
@@ -25,14 +25,14 @@ _MOST_WORDS = 14
 _MOST_LOOSE_WORDS = 7
 _COUNTED = 15  # The newest names, among which a count is looked for.
 _TIE_BREAKER = 1e-4
-_NEAR_TIE = 0.98
+_NEAR_TIE = 0.85
 
 
 class Part(NamedTuple):
     text: str
     source: str
     share: float  # Of the backers' votes.
-    is_contested: bool = False  # Another text had as many.
+    is_contested: bool = False  # Another text may well be right: files can come out of turn.
 
     @property
     def is_guess(self) -> bool:
@@ -105,6 +105,9 @@ class Filler:
                 guess = self._clues.main_source if is_enough else ""
                 texts = self._words([*_sources(votes, is_alike), guess], votes, style, shape)
                 part = _elect(votes, texts, guess=guess)
+                if part and not part.source.startswith("issuer"):
+                    text = self._clues.phrase(part.source, self._folders)
+                    part = part._replace(is_contested=part.is_contested or has_marks(text))
             else:
                 texts = self._numbers(_sources(votes, is_alike), votes, style)
                 part = _elect(votes, texts | self._previous(shape, parts, style))
@@ -202,7 +205,8 @@ class Filler:
         if not used and not any(years) and 1 not in numbers:  # It runs on from folder to folder.
             used = list(numbers)
         width = min(len(vote.written) for vote in votes)
-        return Part(f"{max(used, default=0) + 1:0{width}}", "count", steps / (len(numbers) - 1))
+        text = f"{max(used, default=0) + 1:0{width}}"
+        return Part(text, "count", steps / (len(numbers) - 1), is_contested=True)
 
 
 def _sources(votes: Sequence[Vote], is_alike: bool) -> list[str]:

@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from auto_sorter.learner.names.clues import SKETCH_BITS, Clues
+from auto_sorter.learner.names.clues import Clues
 from auto_sorter.learner.names.dates import Day, NamedDate, dates_in_name
+from auto_sorter.learner.names.sketch import SKETCH_BITS
 from auto_sorter.learner.names.spelling import all_letters, letters, spelling_traits
 
 Kind = Literal["date", "words", "number"]
@@ -68,7 +69,7 @@ def explain(stem: str, clues: Clues, folders: Sequence[str]) -> Pattern:
     finder = _Finder(stem, found)
     dates = list(_date_slots(stem, clues, folders))
     firm = [slot for slot in dates if not slot.is_optional]
-    phrases = clues.phrases(folders)
+    phrases = clues.phrases(folders) if any(piece[0].isalpha() for piece in found) else {}
     others = [*finder.word_slots(phrases | dict(_trimmed_headings(stem, firm, clues, phrases)))]
     loose = [
         piece
@@ -145,6 +146,8 @@ def _date_slots(stem: str, clues: Clues, folders: Sequence[str]) -> Iterator[Slo
     for readings in dates_in_name(stem):
         if not readings or any(slot.overlaps(*readings[0][:2]) for slot in taken):
             continue
+        if readings[0].layout == "m" and len(readings[0].fields["m"]) < 2:
+            continue
         dates = dates or clues.dates(folders)
         agreeing = [
             (written, sources) for written in readings if (sources := _sources_of(written, dates))
@@ -183,6 +186,9 @@ class _Finder:
             self._ends[len(self._letters)] = piece.end()
 
     def _find(self, text: str) -> tuple[int, int] | None:
+        start = text[:3].lower()
+        if text.isascii() and start.isalnum() and start not in self._letters:  # As most texts are.
+            return None
         for wanted in all_letters(text):
             at = self._letters.find(wanted) if wanted else -1
             while at >= 0:

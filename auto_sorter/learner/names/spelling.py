@@ -51,6 +51,11 @@ def all_letters(text: str) -> set[str]:
     return {letters(text), letters(text.translate(_UMLAUTS))}
 
 
+def has_marks(text: str) -> bool:
+    """Whether it has punctuation or camelCase, which people spell in more than one way."""
+    return re.search(r"[^\w\s-]|[a-z][A-Z]", text) is not None
+
+
 def spell(text: str, style: Mapping[str, str]) -> str:
     words = _MARKS[style.get("marks", "keep")](_ACCENTS[style.get("accents", "keep")](text))
     if (gap := style.get("gap", " ")) != " ":
