@@ -16,6 +16,7 @@ from auto_sorter.senses.facts import FIRST_LINE, Facts
 from auto_sorter.senses.facts.issuer import core_words
 from auto_sorter.senses.facts.vocabulary import plain
 
+BRAND = ".brand"  # After a source, for its text as a firm's short name.
 _OPENING_CHARACTERS = 1500
 _LINES = 4
 _LABELLED_LINES = 30
@@ -60,9 +61,9 @@ class Clues:
 
     @property
     def is_paperwork(self) -> bool:
-        """Whether it is of a type that a firm's computer makes, such as an invoice."""
+        """Whether it is what a firm's computer makes, such as an invoice."""
         doctype = self.facts.doctype
-        return doctype is not None and doctype.value not in _WRITTEN_BY_PEOPLE
+        return doctype.value not in _WRITTEN_BY_PEOPLE if doctype else bool(self.facts.issuer)
 
     @property
     def main_source(self) -> str:
@@ -120,6 +121,8 @@ class Clues:
 
     def phrase(self, source: str, folders: Sequence[str]) -> str:
         """The text for a source of `phrases` or `trimmed`; empty if this file has none."""
+        if source.endswith(BRAND):
+            return brand(self.phrase(source.removesuffix(BRAND), folders))
         if ":" not in source:
             return self.phrases(folders).get(source, "")
         heading, count, _ = source.split(":")

@@ -92,6 +92,7 @@ class Filler:
         """None unless every slot can be filled."""
         parts: list[Part] = []
         is_alike = any(backer.voter.is_alike for backer in backers)
+        senders = {backer.voter.example.sender for backer in backers} - {""}
         for index, kind in enumerate(shape.kinds):
             votes = votes_on(index, backers)
             style = elect_style(votes)
@@ -100,9 +101,8 @@ class Filler:
                 texts = self._dates(votes, style) | self._previous(shape, parts, style)
                 part = _elect(votes, texts, guess="date")
             elif kind == "words":
-                # The issuer alone would give each month's bill the same name.
-                is_enough = "date" in shape.kinds or not self._clues.is_paperwork
-                guess = self._clues.main_source if is_enough else ""
+                # If its own files are not named after this sender, nor is this one.
+                guess = "" if self._clues.sender in senders else self._clues.main_source
                 texts = self._words([*_sources(votes, is_alike), guess], votes, style, shape)
                 part = _elect(votes, texts, guess=guess)
                 if part and not part.source.startswith("issuer"):

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from auto_sorter.learner.names.clues import Clues
+from auto_sorter.learner.names.clues import BRAND, Clues, brand
 from auto_sorter.learner.names.dates import Day, NamedDate, dates_in_name
 from auto_sorter.learner.names.sketch import SKETCH_BITS
 from auto_sorter.learner.names.spelling import all_letters, letters, spelling_traits
@@ -70,7 +70,8 @@ def explain(stem: str, clues: Clues, folders: Sequence[str]) -> Pattern:
     dates = list(_date_slots(stem, clues, folders))
     firm = [slot for slot in dates if not slot.is_optional]
     phrases = clues.phrases(folders) if any(piece[0].isalpha() for piece in found) else {}
-    others = [*finder.word_slots(phrases | dict(_trimmed_headings(stem, firm, clues, phrases)))]
+    phrases |= dict(_trimmed_headings(stem, firm, clues, phrases)) | _firms(stem, phrases)
+    others = [*finder.word_slots(phrases)]
     loose = [
         piece
         for piece in found
@@ -125,11 +126,22 @@ def _trimmed_headings(
                 yield clues.trimmed(source, places[-len(wanted)])
 
 
+def _firms(stem: str, phrases: Mapping[str, str]) -> dict[str, str]:
+    """For a name that has `Globex` of `Bill to: Globex Ltd`."""
+    return {
+        source + BRAND: brand(text)
+        for source, text in phrases.items()
+        if source.startswith(("@", "line")) and text[0].isupper() and " " in text
+        if text.split()[0].lower() in stem.lower()
+    }
+
+
 def _free_words(stem: str, dates: Sequence[Slot], others: Sequence[Slot]) -> list[Slot]:
     """What the owner wrote beside the date, as `Dentist` in `2026-11-07 Dentist`."""
     masked = stem
-    for date in dates:
-        masked = masked[: date.start] + "\0" * (date.end - date.start) + masked[date.end :]
+    for start, end, kind, *_ in (*dates, *others):
+        if kind == "date" or (kind == "number" and stem[start].isdecimal()):
+            masked = masked[:start] + "\0" * (end - start) + masked[end:]
     stretches = list(re.finditer(r"[^\W_](?:[^\0]*[^\W_])?", masked))
     if len(stretches) != 1 or not re.search(r"[^\W\d_]{3}", words := stretches[0][0]):
         return []

@@ -68,6 +68,9 @@ def elect(clues: Clues, place: Place, examples: Sequence[Example]) -> Choice | N
             break
         if share * _preference(shape) <= best or not (shape.kinds or len(backers) > 1):
             continue
+        is_alike = any(backer.voter.is_alike for backer in backers)
+        if clues.is_paperwork and not is_alike and set(shape.kinds) <= {"words"}:
+            continue  # Each month's bill would get the same name.
         if not _fixed_text_suits(shape, backers, share, clues, place.folders):
             continue
         if (parts := filler.parts(shape, backers)) is None:

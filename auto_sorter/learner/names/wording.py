@@ -34,9 +34,11 @@ def plain_stem(clues: Clues) -> str:
     title = facts.title.value if facts.title else ""
     date = _plain_date(clues)
     is_telling = " " in title or not title.isascii() or clues.main_source == "title"
+    if letters(title) == letters(doctype) or letters(brand(title)) == letters(issuer):
+        is_telling = False
     if issuer and doctype:
         words = f"{issuer} {_noun(doctype, issuer)}"
-    elif is_telling and len(title) <= _LONGEST_TITLE and letters(title) != letters(doctype):
+    elif is_telling and len(title) <= _LONGEST_TITLE:
         words = title
     elif date and (issuer or doctype):
         words = issuer or doctype.capitalize()

@@ -111,6 +111,21 @@ def test_one_senders_words_are_not_given_to_another():
     assert name_for(dentist, named) == "2025-09 Dr Lee Dental"
 
 
+def test_ones_own_invoices_are_named_after_the_client():
+    def sent(number, client):
+        text = f"Jo Miller Design\nInvoice\nNumber {number}\nBill to:\n{client}\nTotal 90.00"
+        return clues(text, issuer="Jo Miller Design", doctype="invoice", number=number)
+
+    named = {"2026-010 Globex": sent("2026-010", "Globex Ltd")}
+    named |= {"2026-011 Initech": sent("2026-011", "Initech GmbH")}
+    assert name_for(sent("2026-012", "Wayne Foods Ltd"), named) == "2026-012 Wayne Foods"
+
+
+def test_a_bill_does_not_take_a_pattern_that_would_repeat_every_month():
+    bill = clues("Acme Power\nTotal 80.00", title="Acme Power", issuer="Acme Power")
+    assert name_for(bill, {"Lease agreement": note("Lease agreement")}) is None
+
+
 def test_the_date_is_the_one_that_the_owner_picks():
     def ticket(bought, flown):
         return clues(f"Booked {bought}\nFlight on {flown}", date=bought, issuer="Air Acme")
