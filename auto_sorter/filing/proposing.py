@@ -1,6 +1,8 @@
 """From files to proposals: rules, the learner, names, the verdict. It moves and teaches nothing."""
 
+import contextlib
 import functools
+import itertools
 import os
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -54,8 +56,8 @@ class Proposer:
         Without `learned`, only `always` rules are looked at.
         """
         marks = Marks(self._store.database, items)
-        for start in range(0, len(items), FILES_REMEMBERED):
-            chunk = items[start : start + FILES_REMEMBERED]
+        has_always = any(rule.mode == "always" for rule in self._store.rules_file.document.rules)
+        for chunk in self._chunks(items, reads_all=learned and (thorough or not has_always)):
             files = [FileView(item, self._reader, self._now) for item in chunk]
             ruled = [
                 (self._by_rules(file.item, outcome, marks.of(file.item), occasion), file, outcome)
@@ -74,6 +76,15 @@ class Proposer:
                     self._complete(proposal, file, outcome)
                     proposal.verdict = self.judge.verdict(proposal, occasion)
                 yield proposal
+
+    def _chunks(self, items: Sequence[Item], *, reads_all: bool) -> Iterator[Sequence[Item]]:
+        """If all are to be read, the workers read the next chunk while this one is proposed for."""
+        size = FILES_REMEMBERED // 2
+        if not reads_all or len(items) <= size:
+            yield from (items[start : start + size] for start in range(0, len(items), size))
+            return
+        with contextlib.closing(self._reader.read_each(items)) as read:
+            yield from iter(lambda: list(itertools.islice(read, size)), [])
 
     def _by_rules(
         self, item: Item, outcome: RuleOutcome, marks: set[str], occasion: Occasion
