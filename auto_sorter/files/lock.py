@@ -5,21 +5,10 @@ The filelock package does the same, but importing it would add half to the time 
 
 import contextlib
 import os
-import sys
 import time
 from collections.abc import Iterator
 
-if sys.platform == "win32":
-    import msvcrt
-
-    def _take(descriptor: int) -> None:
-        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-
-else:
-    import fcntl
-
-    def _take(descriptor: int) -> None:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+from auto_sorter.files import system
 
 
 class Lock:
@@ -43,7 +32,7 @@ class Lock:
     def _try(self) -> bool:
         descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
         try:
-            _take(descriptor)
+            system.native.lock(descriptor)
         except BaseException as error:
             os.close(descriptor)
             if isinstance(error, BlockingIOError | PermissionError):

@@ -12,13 +12,13 @@ from collections.abc import Iterator
 
 from auto_sorter.errors import SorterError
 from auto_sorter.files import copying, system
-from auto_sorter.files.copying import Busy, Manifest, Progress, hidden_path, same_bytes
+from auto_sorter.files.copying import Busy, Manifest, Progress, hidden_path
 from auto_sorter.files.entries import Stamp, is_locked, is_real_folder, walk
 from auto_sorter.files.item import Gone, Item
 from auto_sorter.files.paths import disk_spelling, free_path, is_respelling, shorten
 from auto_sorter.files.ready import is_being_written
 
-__all__ = ["Busy", "Progress", "claim", "move", "recover", "same_bytes"]
+__all__ = ["Busy", "claim", "move", "recover"]
 
 
 def move(item: Item, target: str, tag: str, progress: Progress | None = None) -> bool:

@@ -1,13 +1,15 @@
 """What lies in an inbox, and which of it is complete."""
 
 import os
-import re
 import stat
 import time
 from collections.abc import Collection, Sequence
 
 from auto_sorter.files import system
-from auto_sorter.files.companions import find_sets
+from auto_sorter.files.by_products import held_names, unusual_names
+from auto_sorter.files.by_products import is_partial as is_partial
+from auto_sorter.files.by_products import is_passed_over as is_passed_over
+from auto_sorter.files.companions import ARCHIVE_PART, Set, find_sets
 from auto_sorter.files.entries import walk
 from auto_sorter.files.item import Item
 from auto_sorter.files.projects import holds_installation, is_closed, is_package, is_program_data
@@ -15,26 +17,7 @@ from auto_sorter.files.tree import is_hidden
 from auto_sorter.senses.placeholders import is_placeholder
 
 QUIET_SECONDS = 2.0
-_PARTIAL = re.compile(
-    r"\.(crdownload|part|partial|download|opdownload|filepart|part-frag\d+|ytdl"
-    r"|aria2|aria2__temp|!qb|!ut|tmp)$",
-    re.IGNORECASE,
-)
-_SYSTEM_FILES = ("thumbs.db", "desktop.ini", "icon\r")
-_ICLOUD_STUB = re.compile(r"\.(.+)\.icloud", re.DOTALL)
-_UNMERGED_VIDEO = re.compile(r"\.temp\.\w+$")
-_EDITOR_LOCK = re.compile(r"\.~lock\.(.+)#|\.(.+)\.(?:sw[a-p]|kate-swp)|\.#(.+)|~\$(.+)", re.DOTALL)
-_UNMERGED_STREAM = re.compile(r"\.f\d+(?=\.\w+$)")
-
-
-def is_partial(name: str) -> bool:
-    """Whether this is the name of a download in progress."""
-    return _PARTIAL.search(name) is not None
-
-
-def is_passed_over(name: str) -> bool:
-    """Whether a file of this name is never listed: it is hidden, or some program's by-product."""
-    return name.startswith(".") or _is_no_download(name)
+_STALE_SECONDS = 3600  # A partial download that has rested for so long is a leftover.
 
 
 def list_inbox(
@@ -42,7 +25,7 @@ def list_inbox(
 ) -> tuple[list[Item], set[str]]:
     """The items in a folder, each with its companions, and the paths that must wait.
 
-    A path waits while a download's or an editor's sidecar marks it or a companion as in use.
+    A path waits while a partial download or an editor's lock marks it or a companion as in use.
     """
     items: list[Item] = []
     held: set[str] = set()
@@ -73,8 +56,8 @@ def list_inbox(
 
 def _list_folder(folder: str, names: list[str], with_partials: bool) -> tuple[list[Item], set[str]]:
     prefix = os.path.join(folder, "")
-    unusual = _unusual_names(names)
-    passed_over = {name for name in unusual if _is_no_download(name)}
+    unusual = unusual_names(names)
+    passed_over = set(filter(is_passed_over, unusual))
     if not with_partials:
         passed_over.update(filter(is_partial, unusual))
     items: dict[str, Item] = {}
@@ -87,16 +70,31 @@ def _list_folder(folder: str, names: list[str], with_partials: bool) -> tuple[li
             continue
         if not is_hidden(name, status) and (item := Item.of(path, name, status)):
             items[name] = item
-    held = _held_names(unusual, names)
-    for found in find_sets(folder, [*names, *held.difference(names)]):
-        members = [items.pop(name) for name in found.names if name in items]
-        if not held.isdisjoint(found.names) or any(
-            _is_in_cloud(prefix + name) for name in found.names
-        ):
-            held.update(found.names)
-        if members:
+    sets, held = _sets_and_held(folder, names, unusual)
+    for found in sets:
+        if members := [items.pop(name) for name in found.names if name in items]:
             items[members[0].name] = _as_set(members, found.keeps_name)
     return list(items.values()), held
+
+
+def _sets_and_held(folder: str, names: list[str], unusual: list[str]) -> tuple[list[Set], set[str]]:
+    """If one member of a set must wait, or is yet to come, all wait."""
+    held = held_names(unusual, names)
+    if any(_is_nameless_download(folder, name) for name in unusual):
+        held.update(filter(ARCHIVE_PART.fullmatch, names))  # It may be the next part.
+    sets = find_sets(folder, [*names, *held.difference(names)])
+    for found in sets:
+        if any(name in held or _is_in_cloud(os.path.join(folder, name)) for name in found.names):
+            held.update(found.names)
+    return sets, held
+
+
+def _is_nameless_download(folder: str, name: str) -> bool:
+    """Chrome calls a download `Unconfirmed 123.crdownload`, in the user's language."""
+    if not (name.endswith(".crdownload") and name.split(".")[-2][-1:].isdigit()):
+        return False
+    item = Item.find(os.path.join(folder, name))
+    return item is not None and time.time() - item.stamp.modified_ns / 1e9 < _STALE_SECONDS
 
 
 def with_companions(item: Item) -> Item:
@@ -119,31 +117,6 @@ def _as_set(members: list[Item], keeps_name: bool) -> Item:
     return leader._replace(companions=tuple(companions), keeps_name=keeps_name and bool(companions))
 
 
-def _unusual_names(names: list[str]) -> list[str]:
-    """Those that may be a sidecar or no download. It spares all others the slower patterns."""
-    partial = {
-        ending for ending in {name.rpartition(".")[2] for name in names} if is_partial("." + ending)
-    }
-    return [
-        name
-        for name in names
-        if name[0] in ".~"
-        or name[-1] == "~"
-        or ".temp." in name
-        or name.lower() in _SYSTEM_FILES
-        or (partial and name.rpartition(".")[2] in partial)
-    ]
-
-
-def _is_no_download(name: str) -> bool:
-    return (
-        name.startswith("~$")
-        or name.endswith("~")
-        or name.lower() in _SYSTEM_FILES
-        or _UNMERGED_VIDEO.search(name) is not None
-    )
-
-
 def _is_in_cloud(path: str) -> bool:
     try:
         return is_placeholder(os.path.basename(path), os.lstat(path))
@@ -151,35 +124,14 @@ def _is_in_cloud(path: str) -> bool:
         return False
 
 
-def _held_names(sidecars: Collection[str], names: Collection[str]) -> set[str]:
-    """The names that sidecars in the same folder mark as in use, or as yet to come."""
-    held, word_locks = set(), set()
-    for name in sidecars:
-        if stub := _ICLOUD_STUB.fullmatch(name):
-            held.add(stub[1])
-        elif lock := _EDITOR_LOCK.fullmatch(name):
-            held.add(lock[lock.lastindex or 0])
-            if lock[4]:
-                word_locks.add(lock[4])
-        elif partial := _PARTIAL.search(name):
-            whole = name[: partial.start()]
-            # Firefox writes report.<random>.zip.part beside an empty report.zip.
-            held |= {whole, re.sub(r"\.[\w-]{8}(?=\.|$)", "", whole, count=1)}
-            if stream := _UNMERGED_STREAM.search(whole):
-                video = whole[: stream.start() + 2]
-                held.update(other for other in names if other.startswith(video))
-    if word_locks:  # Word drops up to two characters from the front of the name.
-        held.update(name for name in names if {name[1:], name[2:]} & word_locks)
-    return held
-
-
 def is_held(item: Item) -> bool:
-    """Whether a sidecar holds back this one item, or one of its companions."""
+    """Whether a partial download or a lock holds back this one item, or one of its companions."""
     folder = os.path.dirname(item.path)
     try:
-        return item.name in _list_folder(folder, os.listdir(folder), with_partials=False)[1]
+        names = os.listdir(folder)
     except OSError:
         return False
+    return item.name in _sets_and_held(folder, names, unusual_names(names))[1]
 
 
 def is_unchanged(item: Item) -> bool:
@@ -200,7 +152,7 @@ def is_being_written(item: Item, quiet_seconds: float = 0.0) -> bool:
             if 0 <= age < quiet_seconds or is_placeholder(name, status):
                 return True
             # Old leftovers with such names are common inside unpacked archives.
-            if is_partial(name) and now - status.st_mtime < 3600:
+            if is_partial(name) and now - status.st_mtime < _STALE_SECONDS:
                 return True
             if stat.S_ISREG(status.st_mode) and system.native.has_writer(path):
                 return True

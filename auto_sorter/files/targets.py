@@ -9,11 +9,6 @@ from auto_sorter.files.paths import MAX_NAME_BYTES, is_respelling, numbered
 from auto_sorter.senses.names import split_name
 
 
-def companion_name(item: Item, companion: Item, new_name: str) -> str:
-    """What a companion is called when its item is renamed."""
-    return _set_names(item, new_name, 1)[1 + item.companions.index(companion)]
-
-
 def free_names(folder: str, item: Item, name: str, promised: Container[str] = ()) -> list[str]:
     """A name for each of `item.members` that neither the folder nor a `promised` path holds.
 

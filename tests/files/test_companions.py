@@ -6,7 +6,7 @@ import pytest
 
 from auto_sorter.files import ready
 from auto_sorter.files.item import Item
-from auto_sorter.files.targets import companion_name, free_names
+from auto_sorter.files.targets import free_names
 
 TEXTS = {
     "chair.obj": "# a model\nmtllib shared materials.mtl\nv 0 0 0\n",
@@ -84,6 +84,7 @@ def test_a_recursive_inbox_keeps_page_folders_and_packages_whole(world):
     "names",
     [
         ["a.part1.rar", "a.part2.rar.crdownload"],
+        ["a.part1.rar", "Unconfirmed 4711.crdownload"],
         ["film.srt", "film.mkv.part"],
         ["page_files/a.png", "page.html.crdownload"],
         ["IMG_0001.HEIC", ".IMG_0001.MOV.icloud"],
@@ -118,7 +119,7 @@ def test_a_set_waits_for_a_companion_that_is_being_written(world, monkeypatch):
 def test_one_taken_name_numbers_the_whole_set(world, names, new_name, expected):
     drop(world, names)
     item = only_item(world)
-    world.put(world.documents / companion_name(item, item.companions[-1], new_name))
+    world.put(world.documents / free_names(str(world.documents), item, new_name)[-1])
     assert free_names(str(world.documents), item, new_name) == list(map(os.path.normpath, expected))
 
 

@@ -44,6 +44,9 @@ class System(Protocol):
     def make_link(self, target: str, link: str) -> None:
         """Make a link under a name that must be free."""
 
+    def lock(self, descriptor: int) -> None:
+        """Lock an open file until it is closed, or raise BlockingIOError or PermissionError."""
+
     def claim(self, path: str) -> AbstractContextManager[bool]:
         """Reserve a file or folder against other sorters; tell whether that worked."""
 

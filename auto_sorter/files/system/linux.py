@@ -34,6 +34,7 @@ copy_bytes = posix.copy_bytes
 end_program = posix.end_program
 last_change = posix.last_change
 make_removable = posix.make_removable
+lock = posix.lock
 make_link = posix.make_link
 start_program = posix.start_program
 sync_folder = posix.sync_folder

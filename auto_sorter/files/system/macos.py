@@ -38,6 +38,7 @@ claim = posix.claim
 copy_bytes = posix.copy_bytes
 end_program = posix.end_program
 last_change = posix.last_change
+lock = posix.lock
 make_link = posix.make_link
 start_program = posix.start_program
 sync_folder = posix.sync_folder

@@ -96,13 +96,17 @@ def make_link(target: str, link: str) -> None:
     os.symlink(target, link)
 
 
+def lock(descriptor: int) -> None:
+    fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
 @contextlib.contextmanager
 def claim(path: str) -> Iterator[bool]:
     descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
     try:
         is_ours = True  # Also on a file system that has no locks.
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            lock(descriptor)
         except OSError as error:
             is_ours = not isinstance(error, BlockingIOError)
         yield is_ours

@@ -4,6 +4,7 @@ import _winapi
 import contextlib
 import ctypes
 import errno
+import msvcrt
 import os
 import stat
 import sys
@@ -159,6 +160,10 @@ def make_removable(path: str, status: os.stat_result) -> None:
     is_link = not (is_real_folder(status) or stat.S_ISREG(status.st_mode))
     if not is_link and not status.st_mode & stat.S_IWUSR:
         os.chmod(path, status.st_mode | stat.S_IWUSR)
+
+
+def lock(descriptor: int) -> None:
+    msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
 
 
 @contextlib.contextmanager
