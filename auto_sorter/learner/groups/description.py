@@ -81,6 +81,8 @@ def describe(
             special = (*general, "Photos")
     elif general == (documents,) and form in _FOLDER_FOR_FORM:
         general = (documents, _FOLDER_FOR_FORM[form])
+    if kind == "picture" and general and form != "Wallpapers" and "camera" not in metadata:
+        general = (*general, "Saved images")
     heading = f"{metadata.get('title', '')} {content.text[:_HEADING_CHARACTERS]}"
     role = role_in(split_name(name)[0]) or _ROLE_FOR_DOCTYPE.get(doctype, "")
     role = role or role_in(heading)

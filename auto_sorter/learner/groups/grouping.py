@@ -16,8 +16,8 @@ _BLOCK_SIZE = 250  # For a larger pile, where speed counts for more than the odd
 _PASSES = 2
 # A lone file joins a group on a small chance, as it would otherwise need an answer of its own.
 # Two large groups join only on a good one, as a mistake would misplace many files.
-_CHANCE_FOR_ONE = 0.25
-_CHANCE_FOR_MANY = 0.65
+_CHANCE_FOR_ONE = 0.2
+_CHANCE_FOR_MANY = 0.8
 _SLACK_FOR_A_GROUP = 0.05
 _SLACK_FOR_A_ROUND = 0.3
 

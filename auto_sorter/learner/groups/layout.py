@@ -9,16 +9,16 @@ from typing import NamedTuple, TypeVar
 from auto_sorter.learner.groups.description import Description, Place
 from auto_sorter.learner.groups.grouping import Progress
 from auto_sorter.learner.groups.naming import FILES_TO_RECUR, Name, Naming
-from auto_sorter.learner.groups.phrases import Wording, prominent_phrases
+from auto_sorter.learner.groups.phrases import Wording, course_in, headings, phrases_of
 from auto_sorter.learner.groups.roles import LEADING_ROLES, STUDY_ROLES
 from auto_sorter.learner.words import plain
 from auto_sorter.senses.facts.issuer import key_of
 
 MOST_LEVELS = 3
 _GOOD_NAME = 0.4
-_FAIR_NAME = 0.15  # Good enough for a large group that has nothing better.
 _NEARLY_BEST = 0.6
-_LARGE_GROUP = 8
+_FURTHER_FOR_ONE_FILE = 0.6  # A few files share a word by chance, so their name must be better.
+_LARGE_GROUP = 6
 _UNDIVIDED_FILES = 16  # So many fit on a screen, and need no folders below.
 
 T = TypeVar("T")
@@ -119,7 +119,7 @@ class Layout:
         member = self._files[file]
         if not member.special:
             return False
-        return prominent_phrases(member.wording).isdisjoint(name.key for name in names[:3])
+        return phrases_of(member.wording).keys().isdisjoint(name.key for name in names[:3])
 
     def _place_special(self, files: dict[int, Description]) -> None:
         spellings: dict[str, str] = {}
@@ -156,9 +156,8 @@ class Layout:
             if len(files) < self._least:
                 loose += files
                 continue
-            placing = Placing(
-                (*self._above(family), subject.text), f'about "{subject.text}"', (subject.text,)
-            )
+            text = self._with_title(subject, files)
+            placing = Placing((*self._above(family), text), f'about "{subject.text}"', (text,))
             self._subjects[subject.key] = placing
             self._divide(family, placing)
         by_place: defaultdict[Place, list[_Group]] = defaultdict(list)
@@ -172,6 +171,15 @@ class Layout:
         for place, family in by_place.items():
             self._divide(family, Placing(place, "alike"), is_shared=place == family[0].general)
         return loose
+
+    def _with_title(self, subject: Name, files: list[int]) -> str:
+        """A course's code says little, so it gets the title that any of its files gives it."""
+        if not _is_code(subject):
+            return subject.text
+        wordings = (self._files[file].wording for file in files[:_UNDIVIDED_FILES])
+        found = (course_in(headings(wording.text, _UNDIVIDED_FILES)) for wording in wordings)
+        title = _usual([title for code, title in found if code == subject.text], 0)
+        return f"{subject.text} {title}" if title else subject.text
 
     def _above(self, family: list[_Group]) -> Place:
         """Where the folder for a subject goes."""
@@ -202,14 +210,14 @@ class Layout:
 
     def _have_one_role(self, groups: list[_Group]) -> bool:
         roles = [self._files[file].role for group in groups for file in group.files]
-        return len(roles) >= _LARGE_GROUP and bool(_usual(roles, 0.85))
+        return len(roles) >= _LARGE_GROUP and bool(_usual(roles, 0.7))
 
     def _place_loose(self, files: list[int]) -> None:
         """With a subject that it names, else with others of its role, else under its kind."""
         by_role = defaultdict(list)
         for file in files:
             member = self._files[file]
-            if subjects := prominent_phrases(member.wording) & self._subjects.keys():
+            if subjects := phrases_of(member.wording).keys() & self._subjects.keys():
                 self._placings[file] = self._subjects[max(sorted(subjects), key=len)]
             elif member.general:
                 self._placings[file] = Placing(member.general, "")
@@ -238,7 +246,7 @@ def _by_subject(groups: list[_Group]) -> tuple[list[tuple[Name, list[_Group]]], 
     suited: defaultdict[str, list[tuple[int, Name]]] = defaultdict(list)
     for number, group in enumerate(groups):
         for name in group.names[:6]:
-            if name.aptness >= max(_FAIR_NAME, _NEARLY_BEST * group.names[0].aptness):
+            if name.aptness >= _NEARLY_BEST * group.names[0].aptness:
                 suited[name.key].append((number, name))
 
     def worth(key: str) -> float:
@@ -250,7 +258,7 @@ def _by_subject(groups: list[_Group]) -> tuple[list[tuple[Name, list[_Group]]], 
         files = sum(len(groups[number].files) for number, _ in takers)
         whole = (name for _, name in takers if not name.is_part)
         best = max(whole, key=lambda name: name.aptness, default=None)
-        if not best or best.aptness < _GOOD_NAME + 0.6 / files:
+        if not best or best.aptness < _GOOD_NAME + _FURTHER_FOR_ONE_FILE / files:
             continue
         # A course's code stands for the course, also in groups that have only the code.
         names = (name for number, _ in takers for name in groups[number].names[:6])
@@ -275,7 +283,7 @@ def _telling_labels(groups: list[_Group], parent: Place) -> list[str]:
         [_own_name(group, said) for group in groups],
         [group.year for group in groups],
         [_keywords(group, said) for group in groups],
-        [group.form if len(parent) > 1 else "" for group in groups],
+        [group.form if group.general != parent else "" for group in groups],
     ]
     sorts = [[label if label not in parent else "" for label in labels] for labels in sorts]
     if len(groups) > 1:
@@ -296,7 +304,7 @@ def _own_name(group: _Group, said: set[str]) -> str:
 
 def _keywords(group: _Group, said: set[str]) -> str:
     """For a group that no one phrase sums up: `Roots & powers`."""
-    if len(group.files) < _LARGE_GROUP or not (names := _unsaid(group, said, _FAIR_NAME)):
+    if len(group.files) < _LARGE_GROUP or not (names := _unsaid(group, said, 0)):
         return ""
     best = names[0]
     for name in names[1:]:

@@ -1,13 +1,17 @@
 """What a person would call a group of files: a phrase that they share, and other files lack."""
 
 import math
-from collections import Counter, defaultdict
+import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from auto_sorter.learner.groups.phrases import Phrase, Wording, phrases_of
+from auto_sorter.learner.groups.phrases import Phrase, Wording, is_telling, phrases_of, words_of
 
 FILES_TO_RECUR = 3  # Others may see a folder's name, so no rarer word of a document is in it.
+_LEAST_APTNESS = 0.1
+_IN_TEXT = (0, 0.2, 0.3, 0.4)  # What a word gains by being there once, twice or more often.
+_MOST_WORTH = 1.5
 _SAMPLED_FILES = 16
 _LEAST_SHARE = 0.2
 _SAME_FILES = 0.75  # A longer phrase replaces its part if this share of the part's files has it.
@@ -20,19 +24,11 @@ class Name(NamedTuple):
     is_part: bool  # It hardly occurs but in a longer phrase.
 
 
-class Sample:
-    """The phrases of a group's files; of a large group, of some of them."""
+class Sample(NamedTuple):
+    """Of a group's files; of a large group, of some of them."""
 
-    def __init__(self, wordings: Sequence[Wording]) -> None:
-        step = math.ceil(len(wordings) / _SAMPLED_FILES)
-        found: defaultdict[str, list[Phrase]] = defaultdict(list)
-        for wording in wordings[::step]:
-            for key, phrase in phrases_of(wording).items():
-                found[key].append(phrase)
-        self.files = len(wordings[::step])
-        self.holders = {key: len(phrases) for key, phrases in found.items()}
-        least = max(FILES_TO_RECUR, _LEAST_SHARE * self.files)
-        self.shared = {key: phrases for key, phrases in found.items() if len(phrases) >= least}
+    wordings: Sequence[Wording]
+    shared: dict[str, list[Phrase]]  # By plain form: the phrase as each file has it.
 
 
 class Naming:
@@ -44,11 +40,26 @@ class Naming:
 
     def sample(self, wordings: Sequence[Wording]) -> Sample:
         """Take note of a group. The more of the pile's files have a phrase, the less it says."""
-        sample = Sample(wordings)
-        self._holders.update(sample.holders)
-        self._files += sample.files
-        sample.holders = {}
-        return sample
+        sampled = wordings[:: math.ceil(len(wordings) / _SAMPLED_FILES)]
+        files = [(phrases_of(wording), words_of(wording)) for wording in sampled]
+        holders = Counter[str]()
+        for phrases, words in files:
+            keys = phrases.keys() | words.keys()
+            holders.update(keys)
+            self._holders.update(keys)
+        self._files += len(files)
+        least = max(FILES_TO_RECUR, _LEAST_SHARE * len(files))
+        shared = {}
+        for key in sorted(key for key, count in holders.items() if count >= least):
+            is_word = is_telling(key)
+            found = [
+                _with_text(phrases.get(key) or Phrase(key, 0), words[key])
+                for phrases, words in files
+                if key in phrases or (is_word and key in words)
+            ]
+            if len(found) >= least:
+                shared[key] = found
+        return Sample(sampled, shared)
 
     def names(self, sample: Sample) -> list[Name]:
         """Best first."""
@@ -56,7 +67,7 @@ class Naming:
         for key, phrases in sample.shared.items():
             elsewhere = max(self._holders[key] - len(phrases), 0) / (self._files + 20)
             worth = sum(phrase.worth for phrase in phrases) / len(phrases)
-            share = len(phrases) / sample.files
+            share = len(phrases) / len(sample.wordings)
             # A heading or a name may well be that of a whole pile; a word of the text may not.
             dislike = 4 if worth >= 0.6 else 25
             aptness[key] = (
@@ -64,16 +75,21 @@ class Naming:
             )
         parts = set()
         for key in sorted(sample.shared, key=len):
-            for part in _parts(key) & aptness.keys():
+            for part in sorted(_parts(key) & aptness.keys()):
                 if len(sample.shared[key]) >= _SAME_FILES * len(sample.shared[part]):
                     aptness[key] = max(aptness[key], aptness[part] * 0.9)
                     aptness[part] = min(aptness[part], aptness[key] * 0.9)
                     parts.add(part)
         names = (
-            Name(key, _spelling(phrases), aptness[key], key in parts)
+            Name(key, _spelling(phrases, sample), aptness[key], key in parts)
             for key, phrases in sample.shared.items()
+            if aptness[key] >= _LEAST_APTNESS
         )
         return sorted(names, key=lambda name: (-name.aptness, name.key))
+
+
+def _with_text(phrase: Phrase, times: int) -> Phrase:
+    return Phrase(phrase.spelling, min(phrase.worth + _IN_TEXT[min(times, 3)], _MOST_WORTH))
 
 
 def _parts(key: str) -> set[str]:
@@ -82,10 +98,14 @@ def _parts(key: str) -> set[str]:
     return {space.join(pieces[a:b]) for a in range(count) for b in range(a + 1, count + 1)} - {key}
 
 
-def _spelling(phrases: Iterable[Phrase]) -> str:
+def _spelling(phrases: Iterable[Phrase], sample: Sample) -> str:
     """`LINEAR ALGEBRA` and `linear algebra` give `Linear algebra`; `NLP` and `iPhone` stay."""
     counts = Counter(phrase.spelling for phrase in phrases)
     text = max(counts, key=lambda text: (not text.islower(), not text.isupper(), counts[text]))
+    if text.islower():  # The texts may have it as `JavaScript`.
+        texts = " ".join(wording.text for wording in sample.wordings[:4])
+        written = re.findall(rf"\b{re.escape(text)}\b", texts, re.IGNORECASE)
+        text = next((word for word in written if not word[1:].islower()), text)
     if text.isupper() and any(word.isalpha() and len(word) > 5 for word in text.split()):
         return text.capitalize()
     return text[0].upper() + text[1:] if text.split()[0].islower() else text

@@ -7,19 +7,18 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from auto_sorter.learner.groups.roles import ROLE_BY_WORD
+from auto_sorter.learner.groups.traits import quick_words
 from auto_sorter.learner.words import FILLERS, plain
 from auto_sorter.senses.content import Content
 from auto_sorter.senses.names import is_meaningless, split_name
 
-# What a place is worth. A phrase that stands in several gets the sum, up to `_MOST_WORTH`.
+# What a place is worth. A phrase that stands in several gets the sum.
 _IN_NAME = 1.0
 _AS_SUBJECT = 1.3  # After `Course:`, or after a course's code.
 _AS_CODE = 0.6
 _IN_TITLE = 0.65
 _IN_HEADING = 0.45
-_IN_TEXT = (0.2, 0.3, 0.4)  # Once, twice, more often.
 _AS_TAG = 1.0  # A note's #tag, or the language of its code.
-_MOST_WORTH = 1.5
 
 _TEXT_CHARACTERS = 1200
 _HEADING_LINES = 6
@@ -35,15 +34,14 @@ _VAGUE = """
     untitled image images img screenshot scan scanned microsoft word powerpoint pdf doc docx pptx
     xlsx png jpg svg com use using used one two first second following left right semester marks
     title introduction intro overview summary update instructions example sample key due problem
-    results points published
-    course code student students like get need want see make same dann wenn jeder gibt sei
+    results points published course code student students like get need want see make same
+    dann wenn jeder gibt sei hw group without
 """
 _NO_NAMES = FILLERS | frozenset(_VAGUE.split()) | ROLE_BY_WORD.keys()
 _JOINERS = frozenset({"of", "and", "und", "der", "de", "et", "e", "y", "и"})
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = rf"(?:[^\W_{_CJK}]|[\u0900-\u0dff\u0e31-\u0e4e])+"
 _SPAN = re.compile(rf"[{_CJK}]+|{_WORD}(?:[ -]{_WORD})*")
-_TEXT_WORD = re.compile(rf"[^\W\d_{_CJK}]{{3,}}")
 _ADDRESS = re.compile(r"https?://\S+|\]\([^)]*\)|<[^>]*>|@\S+")
 _TAG = re.compile(
     r"(?:```(?!bash|text|shell|console)|(?<!\S)#(?!include|define|if))([^\W\d_]{3,20})\s"
@@ -58,7 +56,7 @@ _TITLE_END = re.compile(r"[^\w ,&'’]|\d")
 # The rest of a line that names a person or an institution.
 _WHO = re.compile(
     r"\b(?:prof|professor|dr|instructor|lecturer|teacher|author|name|by|for|dear|mr|mrs|ms)\b.*"
-    r"|[^,|·–—]*\b(?:univers|institut|department|departamento|faculty|college|school)[^,|·–—]*",
+    r"|[^,|·–—]*\b(?:univers|institut|department|departamento|faculty|college|school|универс|институт)[^,|·–—]*",
     re.IGNORECASE,
 )
 
@@ -83,7 +81,7 @@ def wording_of(name: str, content: Content) -> Wording:
 
 
 def phrases_of(wording: Wording) -> dict[str, Phrase]:
-    """By their plain form."""
+    """Those of its name, headings and tags, by their plain form."""
     text = _ADDRESS.sub(".", wording.text)
     lines = headings(text, _HEADING_LINES)
     worths = [(wording.title, _IN_TITLE)]
@@ -99,18 +97,23 @@ def phrases_of(wording: Wording) -> dict[str, Phrase]:
         stem = _BEFORE_A_COUNT.sub(" ", re.sub(r"[_+]|%20", " ", split_name(wording.name)[0]))
         in_name = dict(_phrases_in(stem, _IN_NAME, needs_capital=False))
 
-    found = {
-        key: Phrase(word, _IN_TEXT[min(times, 3) - 1])
-        for word, times in sorted(Counter(_TEXT_WORD.findall(text)).items(), key=lambda w: w[1])
-        if (key := plain(word)) not in _NO_NAMES and len(key) <= _LONGEST_WORD
-    }
-    tags = {plain(tag): Phrase(tag, _AS_TAG) for tag in _TAG.findall(text)}
-    for key, (spelling, worth) in (*tags.items(), *in_name.items(), *in_headings.items()):
-        found[key] = Phrase(spelling, min(worth + (key in found and found[key].worth), _MOST_WORTH))
-    for key, _ in _phrases_in(wording.author, 0, needs_capital=False):
+    found = {plain(tag): Phrase(tag, _AS_TAG) for tag in _TAG.findall(text)}
+    for key, (spelling, worth) in (*in_name.items(), *in_headings.items()):
+        found[key] = Phrase(spelling, worth + (found[key].worth if key in found else 0))
+    for key in plain(wording.author).split():
         if key not in in_name:
-            found.pop(key, None)
+            found = {other: phrase for other, phrase in found.items() if key not in other.split()}
     return found
+
+
+def words_of(wording: Wording) -> Counter[str]:
+    """How often each word is in its text, in lower case."""
+    return Counter(quick_words(_ADDRESS.sub(".", wording.text)))
+
+
+def is_telling(word: str) -> bool:
+    """Whether a word of a text could name a folder."""
+    return len(word) > 2 and word.isalpha() and _is_name_word(plain(word))
 
 
 def headings(text: str, count: int) -> list[str]:
@@ -138,11 +141,6 @@ def can_name(phrase: str) -> bool:
     if any(word in _NO_NAMES for word in (words[0], words[-1])) or re.search(r"\d{5}", phrase):
         return False
     return len(phrase) > 1 and not words[0].isdigit()
-
-
-def prominent_phrases(wording: Wording) -> set[str]:
-    """Those in the name or a heading."""
-    return {key for key, phrase in phrases_of(wording).items() if phrase.worth > _IN_HEADING}
 
 
 def _phrases_in(line: str, worth: float, *, needs_capital: bool) -> Iterator[tuple[str, Phrase]]:
@@ -177,8 +175,7 @@ def _runs(text: str) -> Iterator[list[str]]:
 
 def _is_name_word(word: str) -> bool:
     """`cv32e` can, but nothing that could be the number of an account."""
-    digits = sum(map(str.isdigit, word))
-    if digits:
+    if not word.isalpha() and (digits := sum(map(str.isdigit, word))):
         return word[:2].isalpha() and 4 <= len(word) <= 8 and digits <= 4
     return 1 < len(word) <= _LONGEST_WORD and word not in _NO_NAMES
 
@@ -186,7 +183,8 @@ def _is_name_word(word: str) -> bool:
 def _parts(run: list[str], is_unspaced: bool) -> Iterator[str]:
     if is_unspaced:
         for length in (2, 3, 4):
-            yield from ("".join(run[n : n + length]) for n in range(len(run) - length + 1))
+            parts = ("".join(run[n : n + length]) for n in range(len(run) - length + 1))
+            yield from (part for part in parts if part not in _NO_NAMES)
         return
     places = [place for place, word in enumerate(run) if word.lower() not in _JOINERS]
     for number, start in enumerate(places):

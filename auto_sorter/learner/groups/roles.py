@@ -9,7 +9,7 @@ _STUDY = {
     "Lectures": "lecture lectures lec lect",
     "Quizzes": "quiz quizzes quizz",
     "Exams": "exam exams examination midterm midterms midsem midsems endsem endsems",
-    "Assignments": "assignment assignments homework hw pset exercise exercises worksheet",
+    "Assignments": "assignment assignments homework pset exercise exercises worksheet",
     "Labs": "lab labs",
     "Tutorials": "tutorial tutorials recitation",
     "Vorlesung": "vorlesung",
@@ -28,8 +28,9 @@ _STUDY = {
 _OF_A_SUBJECT = {
     "Meetings": "meeting meetings minutes agenda attendees",
     "Reports": "report reports",
+    "Отчёты": "отчет",
     "Drawings": "drawing drawings",
-    "Protokolle": "protokoll tagesordnung",
+    "Protokolle": "protokoll tagesordnung anwesende anwesend",
     "Berichte": "bericht",
 }
 # These gather their subjects: `Papers/Compilers`. The others divide one: `Compilers/Lectures`.
@@ -50,11 +51,12 @@ ROLE_BY_WORD = {
     word: role
     for role, words in (_STUDY | _OF_A_SUBJECT | _OVER_SUBJECTS).items()
     for word in words.split()
-} | dict.fromkeys(("problem set", "problem sheet"), "Assignments")
-_WORD = re.compile(r"problem s(?:et|heet)|[^\W\d_]+")
+} | dict.fromkeys(("problem set", "problem sheet", "hw#"), "Assignments")
+_WORD = re.compile(r"problem s(?:et|heet)|hw#|[^\W\d_]+")
 
 
 def role_in(text: str) -> str:
     """The role that the first telling word stands for, or an empty string."""
-    found = map(ROLE_BY_WORD.get, _WORD.findall(plain(text).replace("_", " ")))
+    text = re.sub(r"hw[ -]?\d", "hw#", plain(text).replace("_", " "))
+    found = map(ROLE_BY_WORD.get, _WORD.findall(text))
     return next(filter(None, found), "")

@@ -41,6 +41,9 @@ _MOMENT_LENGTHS = (4, 7, 10, 13)  # Year, month, day, hour.
 _MAKERS = ("author", "editor", "camera", "artist", "album", "sender")
 _FORMATS = ("producer", "program", "page_size", "pages", "pixels")
 _COPY_NUMBER = re.compile(r" ?\(\d+\)$")
+_ASCII_WORDS = {n: chr(n).lower() if chr(n).isalnum() else " " for n in range(128)}
+_WORD = re.compile(r"[^\W_]+")
+_UNSPACED = re.compile("[\u0900-\u0e4e\u3040-\u9fff\uac00-\ud7af]")  # Or with marks within words.
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d")
 # Of a course, a project or a product: `cs201`, `math 240`, `ma2.101`.
 _CODE = re.compile(r"(?<![a-z])([a-z]{2,5})(?:[ _-](?=\d{3}\b))?(\d[\d.]+\d)")
@@ -51,8 +54,8 @@ def traits_of(name: str, extension: str, size: int, content: Content, origin: st
     lowered, in_name = plain(stem), words(stem)
     letters = [] if is_meaningless(name) else [word for word in in_name if not word.isdigit()]
     heading = content.text[:_HEADING_CHARACTERS].lower()
-    text = words(content.text[:_TEXT_CHARACTERS])
-    opening = words(metadata.get("title", "")[:200]) + text[:_OPENING_WORDS]
+    text = quick_words(content.text[:_TEXT_CHARACTERS])
+    opening = quick_words(metadata.get("title", "")[:200]) + text[:_OPENING_WORDS]
     frequent = [word for word, count in Counter(text).most_common(_FREQUENT_WORDS) if count > 1]
     moments = (f"{metadata.get('date', '')} {metadata.get('time', '')}", metadata.get("saved", ""))
     issuer = content.facts.issuer
@@ -74,6 +77,13 @@ def traits_of(name: str, extension: str, size: int, content: Content, origin: st
         "format": [f"{key} {metadata[key]}" for key in _FORMATS if key in metadata],
         "made": [m[:length] for m in moments if m[:4].isdigit() for length in _MOMENT_LENGTHS],
     }
+
+
+def quick_words(text: str) -> list[str]:
+    """In lower case. Unlike `words` it keeps accents and camelCase, at a fifth of the cost."""
+    if text.isascii():
+        return text.translate(_ASCII_WORDS).split()
+    return words(text) if _UNSPACED.search(text) else _WORD.findall(text.lower())
 
 
 def _roots(found: list[str]) -> list[str]:

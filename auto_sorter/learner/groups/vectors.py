@@ -1,8 +1,7 @@
 """The traits of many files as sparse TF-IDF vectors, one for each file and view."""
 
-import itertools
+import zlib
 from array import array
-from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -22,35 +21,38 @@ class _Entries(NamedTuple):
 
 
 class Collector:
-    """Takes one file at a time, and keeps only a number for each of its tokens."""
+    """Takes one file at a time, and keeps only a checksum of each of its tokens."""
 
     def __init__(self) -> None:
         self._count = 0
-        self._numbers: dict[str, defaultdict[str, int]] = {
-            view: defaultdict(itertools.count().__next__) for view in VIEWS
-        }
-        self._tokens = {view: array("i") for view in VIEWS}
+        self._tokens = {view: array("I") for view in VIEWS}
         self._lengths = {view: array("i") for view in VIEWS}
 
     def add(self, traits: Traits) -> None:
         self._count += 1
         for view, tokens in traits.items():
-            self._tokens[view].extend(map(self._numbers[view].__getitem__, tokens))
+            if tokens:
+                encoded = "\0".join(tokens).encode(errors="replace").split(b"\0", len(tokens) - 1)
+                self._tokens[view].extend(map(zlib.crc32, encoded))
             self._lengths[view].append(len(tokens))
 
     def vectors(self) -> "Vectors":
+        """Once only, as it frees what it has collected."""
         return Vectors([self._weighted(view) for view in VIEWS], self._count)
 
     def _weighted(self, view: str) -> _Entries:
-        width = len(self._numbers[view]) + 1
-        cells = np.repeat(np.arange(self._count) * width, np.array(self._lengths[view], int))
-        cells, repeats = np.unique(cells + np.array(self._tokens[view], int), return_counts=True)
-        files, tokens = np.divmod(cells, width)
-        holders = np.bincount(tokens)[tokens]
-        weights = (1 + np.log(repeats)) * np.log((self._count + 1) / (holders + 0.5) + 0.1)
-        weights /= np.sqrt(np.bincount(files, weights**2))[files]
+        cells = np.repeat(np.arange(self._count) << 32, np.array(self._lengths[view], int))
+        cells |= np.array(self._tokens.pop(view), np.uint32)
+        cells, repeats = np.unique(cells, return_counts=True)
+        files = (cells >> 32).astype(np.int32)
+        tokens = np.unique(cells.astype(np.uint32), return_inverse=True)[1].astype(np.int32)
+        holders = np.bincount(tokens).astype("f")[tokens]
+        weights = (1 + np.log(repeats, dtype="f")) * np.log(
+            (self._count + 1) / (holders + 0.5) + 0.1
+        )
+        weights /= np.sqrt(np.bincount(files, weights**2)).astype("f")[files]
         shared = holders > 1  # The other tokens matter only for a vector's length.
-        return _Entries(files[shared], tokens[shared], weights[shared].astype("f"))
+        return _Entries(files[shared], tokens[shared], weights[shared])
 
 
 class Vectors:
