@@ -18,6 +18,7 @@ MOST_LEVELS = 3
 _GOOD_NAME = 0.4
 _NEARLY_BEST = 0.6
 _FURTHER_FOR_ONE_FILE = 0.6  # A few files share a word by chance, so their name must be better.
+_MOST_STRAYS = 0.2
 _LARGE_GROUP = 6
 _UNDIVIDED_FILES = 16  # So many fit on a screen, and need no folders below.
 
@@ -69,9 +70,10 @@ class Layout:
         named = []
         for files, sample in sampled:
             names = self._naming.names(sample)
-            kept = [file for file in files if not self._is_stray(file, names)]
-            loose += sorted(set(files).difference(kept))
-            named.append(self._group(kept, names))
+            strays = self._strays(self._group(files, names))
+            loose += sorted(strays)
+            if kept := [file for file in files if file not in strays]:
+                named.append(self._group(kept, names))
         loose += self._place_groups(named)
         candidates = {file: self._files[file] for file in loose} | candidates
         self._place_special({file: found for file, found in candidates.items() if found.special})
@@ -114,12 +116,24 @@ class Layout:
                 members[file] = member._replace(special=special, sender=member.sender or sender)
         return members
 
-    def _is_stray(self, file: int, names: list[Name]) -> bool:
-        """A contract stays among a course's files only if it names the course."""
-        member = self._files[file]
-        if not member.special:
-            return False
-        return phrases_of(member.wording).keys().isdisjoint(name.key for name in names[:3])
+    def _strays(self, group: _Group) -> set[int]:
+        """Files that have neither the group's role nor its best names, and do not belong in it.
+
+        Either nearly all the others have them, or the file has a place of its own, as a contract.
+        """
+        keys = [name.key.split()[0] for name in group.names[:3] if name.aptness >= _GOOD_NAME / 2]
+        lacking = []
+        for file in group.files:
+            member = self._files[file]
+            if not (group.role and member.role == group.role):
+                text = f"{member.wording.name} {member.wording.title} {member.wording.text}"
+                if not any(map(plain(text).__contains__, keys)):
+                    lacking.append(file)
+        special = {file for file in lacking if self._files[file].special}
+        if len(lacking) - len(special) > _MOST_STRAYS * len(group.files):
+            return special
+        members = ((file, self._files[file]) for file in lacking)
+        return special | {file for file, member in members if member.wording.text and not member.role}
 
     def _place_special(self, files: dict[int, Description]) -> None:
         spellings: dict[str, str] = {}

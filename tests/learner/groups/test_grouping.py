@@ -36,7 +36,9 @@ def test_subjects_are_found_whether_or_not_the_pile_is_cut_into_blocks(subjects)
         name, *terms = ("".join(dice.choices("abcdefghiklmnoprstu", k=7)) for _ in range(30))
         files += [(f"{name} {n}.txt", " ".join(dice.choices(terms, k=60))) for n in range(20)]
     pairs = Counter((file // 20, number) for file, number in enumerate(groups_of(files)))
-    assert len(pairs) == len({number for _, number in pairs}) == subjects
+    largest = pairs.most_common(subjects)
+    assert len({number for (_, number), _ in largest}) == subjects
+    assert sum(count for _, count in largest) >= 0.99 * len(files)
 
 
 @pytest.mark.parametrize("count", [0, 1, 2, 700])
