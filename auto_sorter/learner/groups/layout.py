@@ -133,7 +133,9 @@ class Layout:
         if len(lacking) - len(special) > _MOST_STRAYS * len(group.files):
             return special
         members = ((file, self._files[file]) for file in lacking)
-        return special | {file for file, member in members if member.wording.text and not member.role}
+        return special | {
+            file for file, member in members if member.wording.text and not member.role
+        }
 
     def _place_special(self, files: dict[int, Description]) -> None:
         spellings: dict[str, str] = {}
