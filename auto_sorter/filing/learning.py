@@ -5,7 +5,7 @@ import os
 import time
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from auto_sorter.errors import SorterError
 from auto_sorter.files.paths import shorten
@@ -14,16 +14,16 @@ from auto_sorter.filing.folders import new_places
 from auto_sorter.filing.learning_sample import Pick, sample
 from auto_sorter.learner.features import FEATURES_VERSION, extract
 from auto_sorter.learner.recurring import RecurringInBatch
-from auto_sorter.learner.sealing import seal
+from auto_sorter.learner.sealing import Sealer
 from auto_sorter.senses.content import Content
 from auto_sorter.storage import events
-from auto_sorter.storage.database.learning import OutdatedLesson, is_retracted, outdated_lessons
+from auto_sorter.storage.database.learning import OutdatedLesson, outdated_lessons, version_of
 
 if TYPE_CHECKING:
     from auto_sorter.filing.parts import Parts
 
 SCANS_PER_FOLDER = 3
-TRAINED_FILES = 1000  # The newest ones also adapt the weights, which is the slow part.
+TRAINED_FILES = 600  # The newest ones also adapt the weights, which is the slow part.
 QUICK_READING_SECONDS = 12.0
 QUICK_FILES = 10_000
 _FILES_PER_SYNC = 100
@@ -41,15 +41,9 @@ class LearningResult(NamedTuple):
 class Learning:
     """One run. Each batch is durable, so an interrupted run goes on where it stopped."""
 
-    def __init__(self, parts: "Parts", *old: Any) -> None:
-        if old:  # Until all callers pass the parts.
-            from auto_sorter.filing.parts import Parts
-
-            parts = Parts(parts, lambda *_: None)
-            parts.reader, parts.folders = old
-            parts.namer._reader = parts.reader
+    def __init__(self, parts: "Parts") -> None:
         self._parts, self._store, self._reader = parts, parts.store, parts.reader
-        self._recurring = RecurringInBatch()
+        self._sealer, self._recurring = Sealer(parts.store.home.key), RecurringInBatch()
         self._outdated: dict[str, OutdatedLesson] = {}
 
     def run(
@@ -120,7 +114,7 @@ class Learning:
 
     def _is_still_wanted(self, example: events.Example) -> bool:
         if example.replaces:
-            return not is_retracted(self._store.database, example.replaces)
+            return version_of(self._store.database, example.replaces) < FEATURES_VERSION
         return not self._store.database.has_filed(example.path, example.stamp)
 
     def _read_in_time(
@@ -157,7 +151,7 @@ class Learning:
         return events.Example(
             path=item.path,
             stamp=item.stamp,
-            features=seal(features, self._store.home.key, self._recurring.add(features, folder)),
+            features=self._sealer.seal(features, self._recurring.add(features, folder)),
             version=_NAME_ONLY if pick.is_evicted else FEATURES_VERSION,
             folder=folder,
             arrived_as="" if earlier.arrived_as == item.name else earlier.arrived_as,

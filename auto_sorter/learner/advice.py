@@ -36,7 +36,7 @@ COLUMNS = (
 )
 # An example's flags are those of its dates, then those of the folder's name, then of resemblance.
 _NAME_FLAGS = slice(dated.FLAGS, dated.FLAGS + len(HABITS))
-_RESEMBLANCE_FLAGS = slice(_NAME_FLAGS.stop, _NAME_FLAGS.stop + resemblance.FLAGS)
+RESEMBLANCE_FLAGS = slice(_NAME_FLAGS.stop, _NAME_FLAGS.stop + resemblance.FLAGS)
 _ALL_PURPOSE = {"", "pdf", "md", "eml"}  # Endings that say little about where a file belongs.
 _EARLY_ANSWERS = 12
 _NOMINEES = 8  # By meaning, and as siblings.
@@ -90,7 +90,7 @@ class FileAdvice(Advice):
         return np.column_stack(
             [
                 *self._by_name(candidates, flags[:, _NAME_FLAGS]),
-                *self._by_resemblance(flags[:, _RESEMBLANCE_FLAGS]),
+                *self._by_resemblance(flags[:, RESEMBLANCE_FLAGS]),
                 self._families.evidence(candidates),
                 self._steps(candidates),
                 np.maximum(alike - _UNRELATED_SIMILARITY, 0) / _CLEAR_SIMILARITY,
@@ -113,7 +113,7 @@ class FileAdvice(Advice):
     def _by_resemblance(self, flags: Floats) -> list[Floats]:
         """Whether the file is like each folder's files, and how usual that is there."""
         is_alike = self.resemblance.is_alike
-        usual = flags[:, len(ASPECTS) :] / (flags[:, : len(ASPECTS)] + 1)
+        usual = resemblance.usual_aspects(flags)
         return [is_alike, usual * is_alike, usual * ~is_alike, self.resemblance.is_familiar]
 
     def _early_type(self, candidates: Candidates) -> Floats:

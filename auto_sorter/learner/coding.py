@@ -2,18 +2,19 @@
 
 import os
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import numpy as np
 
 from auto_sorter.learner.features import NAME_KINDS, TEXT_KINDS, topic_of
 from auto_sorter.learner.layout import LAYOUT
-from auto_sorter.learner.sealing import HASH_BITS, KINDS, Sealed, codes_of, storable
+from auto_sorter.learner.sealing import HASH_BITS, KINDS, Sealed, Sealer
 from auto_sorter.learner.words import initials, is_unspaced, words
 from auto_sorter.policy.arrays import Array, Ints
 from auto_sorter.policy.layout import Coded
 
-_CHANNELS = np.array([LAYOUT.channel_of[kind] for kind in KINDS])
+_NO_CHANNEL = len(LAYOUT.channels)  # For the kinds that are not stored.
+_CHANNELS = np.array([*(LAYOUT.channel_of[kind] for kind in KINDS), _NO_CHANNEL])
 _YEARS = range(1970, 2070)
 
 
@@ -37,7 +38,7 @@ class Coder:
     """
 
     def __init__(self, root: str, key: bytes) -> None:
-        self.key, self._prefix = key, os.path.join(root, "")
+        self.sealer, self._prefix = Sealer(key), os.path.join(root, "")
         self.forget_folders()
 
     def forget_folders(self) -> None:
@@ -46,14 +47,14 @@ class Coder:
         self._folders = 0
 
     def encode(self, features: Iterable[str]) -> Coded:
-        names = storable(dict.fromkeys(features))
-        return _in_order(codes_of(names, self.key), names)
+        names = list(dict.fromkeys(features))
+        return _in_order(self.sealer.codes(names), names)
 
     def decode(self, sealed: str) -> Coded:
         """With the names of the features that are readable or known."""
         hidden, readable = Sealed.parse(sealed)
-        names = [*readable, *(self._known.get(code, "") for code in hidden)]
-        return _in_order(codes_of(readable, self.key) + hidden, names)
+        names = [*readable, *map(self._known.get, hidden, repeat(""))]
+        return _in_order(self.sealer.codes(readable) + hidden, names)
 
     def without_name(self, features: Coded) -> Coded:
         """The file as if it had arrived under a default name."""
@@ -65,7 +66,7 @@ class Coder:
         return Coded(features.codes[kept], features.channels[kept], names)
 
     def _codes(self, features: Iterable[str]) -> Ints:
-        return np.array(codes_of(features, self.key), np.uint64)
+        return np.array(self.sealer.codes(features), np.uint64)
 
     def know_folders(self, taught: list[str], folder: str) -> None:
         """Come to know the words in the paths of these folders. `taught` only ever grows."""
@@ -84,7 +85,7 @@ class Coder:
             self._know(list(map(topic_of, forms)))
 
     def _know(self, features: list[str]) -> None:
-        self._known.update(zip(codes_of(features, self.key), features, strict=True))
+        self._known.update(zip(self.sealer.codes(features), features, strict=True))
 
 
 def _forms(word: str) -> list[str]:
@@ -98,5 +99,5 @@ def _forms(word: str) -> list[str]:
 def _in_order(codes: list[int], names: list[str]) -> Coded:
     array = np.array(codes, np.uint64)
     channels = _CHANNELS[(array >> np.uint64(HASH_BITS)).astype(int)]
-    order = np.argsort(channels, kind="stable")
-    return Coded(array[order], channels[order], [names[row] for row in order.tolist()])
+    order = np.argsort(channels, kind="stable")[: np.count_nonzero(channels < _NO_CHANNEL)]
+    return Coded(array[order], channels[order], list(map(names.__getitem__, order.tolist())))

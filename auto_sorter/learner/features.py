@@ -1,11 +1,12 @@
-"""From the facts about a file to `kind:value` features, as they are kept in the history."""
+"""From what is known about a file to `kind:value` features."""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime, tzinfo
-from itertools import pairwise
+from functools import lru_cache
+from itertools import chain, islice, pairwise
 
 from auto_sorter.learner.words import FILLERS, is_unspaced, plain, scrub, without_tokens, words
 from auto_sorter.senses.content import Content
@@ -25,12 +26,10 @@ _ROOT_LETTERS = 5
 _EARLIEST, _LATEST = 2**18, 2**32  # Times that every system can convert.
 _TITLE_WORDS = 12
 _LEAD_LENGTHS = (1, 2, 3, 5)  # In words.
-_OPENING_CHARACTERS = 600
+_OPENING_CHARACTERS = 400
 _SHOWN = "shown:"  # For the reasons only. It is never stored.
 MEDIA_KINDS = ("picture", "video", "audio")
-_CAMERA_NAME = (
-    r"(img|dsc[nf]?|pxl|mvi|mov|vid|dji|gopr|g[xh]|pict|p|whatsapp \w+)[\W_]?\d{3}|\d{8}_\d{6}"
-)
+_SCANNER_NAME = r"(?i)scan|skm|br[nw]|epson"
 _METADATA = (
     "author",
     "editor",
@@ -51,9 +50,6 @@ SOURCE_KINDS = frozenset(
     {"sender", "issuer", "author", "editor", "camera", "artist", "album", "genre"}
 )
 TEXT_KINDS = ("title", "head", "body")
-_WORDLESS_KINDS = frozenset(
-    {"size", "sized", "bulk", "shape", "frame", "hour", "weekday", "came", "type"}
-)
 
 
 def name_pattern(name: str) -> str:
@@ -97,11 +93,13 @@ def _is_default(name: str, kind: str) -> bool:
     """Whether any file at all could have this name. A camera's names do tell of the camera."""
     if not is_meaningless(name):
         return False
-    if kind in MEDIA_KINDS and re.match(_CAMERA_NAME, name, re.IGNORECASE):
-        return False
-    stem = scrub(split_name(name)[0])
-    is_numbered = "#" not in stem and not re.search(r"[^\W\d_]{2}", stem)  # As `2024_1` or `P2`.
-    return not (is_numbered or (stem[:1].isdigit() and date_in_name(split_name(name)[0])))
+    stem = split_name(name)[0]
+    has_word = re.search(r"[^\W\d_]{2}", scrub(stem)) is not None
+    if has_word:
+        is_counted = re.search(r"\d{3}", stem) is not None
+        return not (kind in MEDIA_KINDS and is_counted and not re.search(_SCANNER_NAME, stem))
+    # Short numbers and dates, as in `2024_1` or `P2`, are someone's choice.
+    return "#" in scrub(stem) and not date_in_name(stem)
 
 
 def issuer_as_written(features: Iterable[str]) -> str:
@@ -198,13 +196,19 @@ def _from_text(content: Content) -> list[str]:
     lead = ["#" if word.isdigit() else word for word in opening]
     features += [f"lead:{' '.join(lead[:n])}" for n in _LEAD_LENGTHS if n <= len(lead)]
 
-    counts = Counter(summary + words(without_tokens(content.text[:_TEXT_CHARACTERS])))
-    body = [word for word in counts if len(word) > 1 and not word.isdigit() and word not in FILLERS]
-    repeated = [word for word in body if counts[word] > 1 and _is_telling(word)]
-    repeated.sort(key=counts.__getitem__, reverse=True)
+    pieces = [*summary, *content.text[:_TEXT_CHARACTERS].split()]
+    body = Counter(chain.from_iterable(map(_body_words, pieces)))
+    repeated = [word for word, count in body.items() if count > 1 and _is_telling(word)]
+    repeated.sort(key=body.__getitem__, reverse=True)
     topic = [*title, *summary, *opening[:8], *repeated[:TOPIC_WORDS]]
     features += [topic_of(word) for word in topic if word.isalpha() and word not in FILLERS]
-    return features + [f"body:{word}" for word in body[:BODY_WORDS]]
+    return features + [f"body:{word}" for word in islice(body, BODY_WORDS)]
+
+
+@lru_cache(20_000)  # It halves the time that a file's features take.
+def _body_words(piece: str) -> list[str]:
+    found = words(without_tokens(piece))
+    return [word for word in found if len(word) > 1 and not word.isdigit() and word not in FILLERS]
 
 
 def _is_telling(word: str) -> bool:
@@ -214,24 +218,3 @@ def _is_telling(word: str) -> bool:
 def _is_harmless(word: str) -> bool:
     """A word, a year, or a number too short to be put together again with others."""
     return not word.isdigit() or len(word) <= 2 or (len(word) == 4 and word[:2] in ("19", "20"))
-
-
-def mentions(feature: str, word: str) -> bool:
-    """Whether a feature holds the word, or a telling piece of it."""
-    kind, _, value = feature.partition(":")
-    if kind in _WORDLESS_KINDS:
-        return False
-    value, whole = plain(value), plain(word)
-    if whole in value:
-        return True
-    held = words(value)
-    wanted = [part for part in words(word) if len(part) > 2 or is_unspaced(part)]
-    if not set(wanted).isdisjoint(held):
-        return True
-    if not held or kind not in {*NAME_KINDS, "topic"}:
-        return False
-    if kind in ("root", "start", "stem", "name", "topic"):  # These may break off inside the word.
-        return len(held[-1]) > 1 and any(part.startswith(held[-1]) for part in [whole, *wanted])
-    if kind == "end":
-        return len(held[0]) > 1 and any(part.endswith(held[0]) for part in [whole, *wanted])
-    return kind == "char" and value in whole

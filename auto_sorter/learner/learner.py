@@ -16,7 +16,7 @@ from auto_sorter.learner.layout import LAYOUT
 from auto_sorter.learner.listing import Condition, LearnedRule, Listing, feature_of
 from auto_sorter.learner.recurring import recurring_in
 from auto_sorter.learner.resemblance import WORDS_OF_A_TEXT
-from auto_sorter.learner.sealing import readable_in, seal
+from auto_sorter.learner.sealing import readable_in
 from auto_sorter.learner.weighing import Guess, Weighing
 from auto_sorter.policy.arrays import Array
 from auto_sorter.policy.core import Policy
@@ -109,7 +109,7 @@ class Learner:
     def seal(self, features: Sequence[str]) -> str:
         """The stored form of a lesson, in which a few words that recur are readable."""
         recurring = recurring_in(self.policy.memory, features, self._coder)
-        return seal(features, self._coder.key, recurring)
+        return self._coder.sealer.seal(features, recurring)
 
     def learn(
         self,

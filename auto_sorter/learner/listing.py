@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from auto_sorter.learner.coding import Coder
-from auto_sorter.learner.features import NAME_KINDS, TEXT_KINDS, mentions
+from auto_sorter.learner.features import NAME_KINDS, TEXT_KINDS
 from auto_sorter.learner.sealing import FILES_TO_RECUR, is_from_inside
-from auto_sorter.learner.words import FILLERS, is_unspaced, plain
+from auto_sorter.learner.words import FILLERS, is_unspaced, plain, words
 from auto_sorter.policy.layout import Coded
 from auto_sorter.policy.memory import Memory
 from auto_sorter.senses.names import fold
@@ -23,6 +23,7 @@ _FOLDERS_AT_ONCE = 64
 _FADE = 0.85  # For each newer filing of the feature, so that a changed habit shows.
 # Kind of feature -> type of rule, and how much a person would want to see it.
 _TYPES = {
+    "issuer": ("issuer", 1.15),
     "origin": ("origin", 1.1),
     "sender": ("sender", 1.1),
     "word": ("keyword", 1.0),
@@ -32,6 +33,7 @@ _TYPES = {
     "author": ("author", 0.8),
     "head": ("content", 0.7),
 }
+_QUOTABLE = tuple(f"{kind}:" for kind in _TYPES if is_from_inside(kind))
 _KINDS = {rule_type: kind for kind, (rule_type, _) in _TYPES.items()}
 
 
@@ -75,15 +77,29 @@ def silences(muted: str, feature: str) -> bool:
     kind, _, value = muted.partition(":")
     other = feature.partition(":")[0]
     if kind == "word":
-        return other in {*NAME_KINDS, "topic"} and mentions(feature, value)
+        return other in {*NAME_KINDS, "topic"} and _holds_piece(feature, value)
     if kind == "head":
-        return other in (*TEXT_KINDS, "lead", "phrase", "topic") and mentions(feature, value)
+        return other in (*TEXT_KINDS, "lead", "phrase", "topic") and _holds_piece(feature, value)
+    if other == "who":
+        return kind != "origin" and feature.removeprefix("who:") in words(value)
     return feature == muted or (kind == "ext" and other in ("type", "sized", "mask", "name"))
+
+
+def _holds_piece(feature: str, word: str) -> bool:
+    """Whether the feature has the word, or breaks off inside it."""
+    kind, _, value = feature.partition(":")
+    held = words(value)
+    if word in held or (kind == "char" and value in word):
+        return True
+    if kind == "end":
+        return bool(held) and len(held[0]) > 1 and word.endswith(held[0])
+    may_break_off = kind in ("root", "start", "stem", "name", "topic")
+    return may_break_off and bool(held) and len(held[-1]) > 1 and word.startswith(held[-1])
 
 
 def quotable(features: Iterable[str]) -> list[str]:
     """Those from inside a file that could make a rule, once they recur."""
-    return [feature for feature in features if _is_listable(feature) and is_from_inside(feature)]
+    return [f for f in features if f.startswith(_QUOTABLE) and _is_listable(f)]
 
 
 def _is_listable(feature: str) -> bool:

@@ -7,6 +7,7 @@ from auto_sorter.learner.sealing import KINDS
 from auto_sorter.learner.words import FILLERS
 from auto_sorter.policy.candidates import Candidates
 from auto_sorter.policy.index import WINDOW
+from auto_sorter.senses.names import is_meaningless
 
 MOST_REASONS = 3
 # Kind of feature -> what follows "like 3", and how much it would convince a person.
@@ -15,11 +16,11 @@ _WORDING = {
     "origin": ("{files} from {}", 1.2),
     "sender": ("{files} from {}", 1.2),
     "word": ('{files} with "{}" in the name', 1.1),
-    "camera": ("{files} taken with {}", 1.0),
+    "camera": ("{files} taken with {}", 1.2),
     "artist": ("{files} by {}", 1.0),
     "mask": ("{files} named {}", 0.9),
-    "title": ('{files} with "{}" in the title', 0.9),
-    "doctype": ("{files}", 0.8),
+    "title": ('{files} with "{}" in the title', 0.8),
+    "doctype": ("{files}", 1.15),
     "author": ("{files} by {}", 0.8),
     "head": ('{files} with "{}" in the text', 0.7),
     "body": ('{files} with "{}" in the text', 0.6),
@@ -70,7 +71,8 @@ def _is_worth_saying(kind: str, value: str) -> bool:
     if kind == "doctype":
         return value in _COUNTABLE
     is_short = len(value) <= (0 if kind == "ext" else 2 if value.isascii() else 1)
-    return not is_short and value not in FILLERS
+    is_default = kind in ("word", "start") and is_meaningless(value)  # As `img` is.
+    return not is_short and not is_default and value not in FILLERS
 
 
 def _amount(count: int, total: int) -> str:

@@ -9,14 +9,17 @@ import numpy as np
 from auto_sorter.learner.coding import among, kinds_of
 from auto_sorter.learner.layout import LAYOUT
 from auto_sorter.learner.words import is_unspaced
-from auto_sorter.policy.arrays import Array, Floats
+from auto_sorter.policy.arrays import Array, Floats, Ints
 from auto_sorter.policy.candidates import Candidates
 
 ASPECTS = ("name", "text", "source")
-FLAGS = 2 * len(ASPECTS)  # For each aspect: the file had it, and it was alike.
-ALIKE_TEXT = 0.17  # The share of words in common with the most alike file.
+# Whether the file had each aspect, and was alike in it; that it was compared, and was unfamiliar.
+FLAGS = 2 * len(ASPECTS) + 2
+ALIKE_TEXT = 0.14  # The share of words in common with the most alike file.
 USUAL_SHARE = 0.2  # Of a folder's files.
-WORDS_OF_A_TEXT = 8
+WORDS_OF_A_TEXT = 6
+_PRIOR_ODD_SHARE = 0.25
+_STRANGER_SHARE = 0.1  # Of the files that seem to go to a folder.
 _TEXT_VIEW = LAYOUT.views.index("text")
 _NAME_FORMS = among("mask")
 _SENDERS = among("sender", "issuer", "camera", "artist", "album")
@@ -55,11 +58,27 @@ class Resemblance:
         """What to note on the file's example, from which a folder's habits are counted."""
         if folder not in self._candidates.query.memory:
             return []
-        actions = self._candidates.actions
-        alike = (
-            self.is_alike[actions.index(folder)] if folder in actions else [False] * len(ASPECTS)
-        )
-        return [*self.has, *alike]
+        if folder not in self._candidates.actions:
+            return [*self.has, *[False] * len(ASPECTS), True, True]
+        column = self._candidates.actions.index(folder)
+        return [*self.has, *self.is_alike[column], True, not self.is_familiar[column]]
+
+
+def usual_aspects(flags: Ints) -> Floats:
+    """Folder by `ASPECTS`, from folder by flag: how often its files were alike in each."""
+    had, alike = flags[:, : len(ASPECTS)], flags[:, len(ASPECTS) : 2 * len(ASPECTS)]
+    shares: Floats = alike / (had + 1)
+    return shares
+
+
+def most_for_a_stranger(flags: Ints) -> float:
+    """The highest probability of a folder for a file that is unlike its own.
+
+    Such a file is one of the folder's odd ones, or has nothing to do with it.
+    """
+    compared, unfamiliar = flags[-2:].tolist()
+    odd_share = (unfamiliar + _PRIOR_ODD_SHARE) / (compared + 1)
+    return float(odd_share / (odd_share + _STRANGER_SHARE))
 
 
 def _is_telling(feature: str) -> bool:

@@ -6,11 +6,12 @@ features that may be read: those of the file's name, and words that recur in sev
 
 import base64
 import struct
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from hashlib import blake2s
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from auto_sorter.learner.features import (
@@ -32,12 +33,15 @@ KINDS = (
 )
 FILES_TO_RECUR = 3  # What is read from inside a file stays hidden until this many files have it.
 HASH_BITS = 32  # A code is the number of a kind above a hash, so only like kinds can collide.
+NOT_STORED = len(KINDS) << HASH_BITS  # The codes of other kinds begin here.
 _NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 _READABLE_KINDS = frozenset({"word", "number", "ext", "type", "mask", "named", "came", "origin"})
+_READABLE_PREFIXES = tuple(f"{kind}:" for kind in _READABLE_KINDS)
 _OUTER_KINDS = _READABLE_KINDS | NAME_KINDS | {"size", "sized", "bulk", "hour", "weekday"}
 _WORDLESS_KINDS = frozenset({"type", "came"})
 _HASH_MASK = (1 << HASH_BITS) - 1
 _LONGEST_RUN = 255
+_MOST_REMEMBERED = 100_000
 
 
 class Sealed(NamedTuple):
@@ -52,17 +56,19 @@ class Sealed(NamedTuple):
         data, hidden, start = base64.b64decode(block), list[int](), 0
         while start < len(data):
             kind, count = data[start] << HASH_BITS, data[start + 1]
-            hidden += [kind | value for value in struct.unpack_from(f"<{count}I", data, start + 2)]
+            hidden += map(kind.__or__, struct.unpack_from(f"<{count}I", data, start + 2))
             start += 2 + 4 * count
         return cls(hidden, readable)
 
     def as_text(self) -> str:
-        data = b""
-        for kind, run in groupby(self.hidden, lambda code: code >> HASH_BITS):
-            hashes = [code & _HASH_MASK for code in run]
-            for start in range(0, len(hashes), _LONGEST_RUN):
-                part = hashes[start : start + _LONGEST_RUN]
-                data += struct.pack(f"<BB{len(part)}I", kind, len(part), *part)
+        """Each run of hashes follows a byte for their kind and a byte for their number."""
+        data, start = b"", 0
+        while start < len(self.hidden):
+            kind = self.hidden[start] >> HASH_BITS
+            end = min(bisect_left(self.hidden, kind + 1 << HASH_BITS), start + _LONGEST_RUN)
+            hashes = map(_HASH_MASK.__and__, self.hidden[start:end])
+            data += struct.pack(f"<BB{end - start}I", kind, end - start, *hashes)
+            start = end
         return "\t".join([base64.b64encode(data).decode(), *self.readable])
 
 
@@ -79,29 +85,38 @@ def is_from_inside(feature: str) -> bool:
     return feature.partition(":")[0] not in _OUTER_KINDS
 
 
-def storable(features: Iterable[str]) -> list[str]:
-    return [feature for feature in features if feature.partition(":")[0] in _NUMBERS]
+class Sealer(dict[str, int]):
+    """Maps a feature to its code. It remembers them, as most words occur in many files."""
+
+    def __init__(self, key: bytes) -> None:
+        self._key = key
+
+    def __missing__(self, feature: str) -> int:
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        digest = blake2s(self._key + feature.encode(errors="surrogatepass")).digest()
+        kind = _NUMBERS.get(feature.partition(":")[0], len(KINDS))
+        code = self[feature] = kind << HASH_BITS | int.from_bytes(digest[:4])
+        return code
+
+    def codes(self, features: Iterable[str]) -> list[int]:
+        return list(map(self.__getitem__, features))
+
+    def seal(self, features: Collection[str], recurring: Collection[str] = ()) -> str:
+        """Of what was read from inside the file, only `recurring` stays readable."""
+        shown = [f for f in features if f.startswith(_READABLE_PREFIXES) or f in recurring]
+        readable = sorted({feature for feature in shown if "\t" not in feature})
+        hidden = sorted(set(self.codes(features)).difference(self.codes(readable)))
+        return Sealed(hidden[: bisect_left(hidden, NOT_STORED)], readable).as_text()
 
 
 def codes_of(features: Iterable[str], key: bytes) -> list[int]:
-    """The code of each of these storable features."""
-    return [
-        _NUMBERS[feature.partition(":")[0]] << HASH_BITS
-        | int.from_bytes(blake2s(key + feature.encode(errors="surrogatepass")).digest()[:4])
-        for feature in features
-    ]
+    return Sealer(key).codes(features)
 
 
-def seal(features: Iterable[str], key: bytes, recurring: Collection[str] = ()) -> str:
-    """The stored form. Of what was read from inside the file, only `recurring` stays readable."""
-    readable, hidden = [], []
-    for feature in features:
-        kind = feature.partition(":")[0]
-        if (kind in _READABLE_KINDS or feature in recurring) and "\t" not in feature:
-            readable.append(feature)
-        elif kind in _NUMBERS:
-            hidden.append(feature)
-    return Sealed(sorted(set(codes_of(hidden, key))), sorted(readable)).as_text()
+def seal(features: Collection[str], key: bytes, recurring: Collection[str] = ()) -> str:
+    """The stored form."""
+    return Sealer(key).seal(features, recurring)
 
 
 def seal_version_1(features: Collection[str], key: bytes, recurring: Collection[str] = ()) -> str:

@@ -5,14 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from auto_sorter.learner.advice import FileAdvice
+from auto_sorter.learner.advice import RESEMBLANCE_FLAGS, FileAdvice
 from auto_sorter.learner.dated import Member, Series
 from auto_sorter.learner.reasons import MOST_REASONS, explain
+from auto_sorter.learner.resemblance import most_for_a_stranger
 from auto_sorter.policy.arrays import Floats
 from auto_sorter.policy.candidates import Candidates
 from auto_sorter.policy.weights import Weights
 
 NOTHING_TO_GO_ON = "little to go on"
+USED_LATELY = "used lately, but nothing else to go on"
+_WORTH_A_GUESS = 0.1  # Beside a folder that has reasons, for one that has none.
 _FAINTEST = 0.0001
 _CLOSE_IN_MEANING = 0.25
 _MOST_BY_KIND = 0.3  # For an empty folder that is named for the kind of file. Starter rules lead.
@@ -24,6 +27,10 @@ class Guess(NamedTuple):
     reasons: list[str]
     examples: int  # In the folder, or in all of its dated series.
     is_familiar: bool = True  # The file resembles the folder's own beyond type and size.
+
+
+def _is_groundless(guess: Guess) -> bool:
+    return guess.reasons[0] in (NOTHING_TO_GO_ON, USED_LATELY)
 
 
 class Weighing:
@@ -60,13 +67,26 @@ class Weighing:
     def guesses(self, weights: Weights, limit: int, issuer: str) -> list[Guess]:
         ranking = [item for item in self.ranking(weights) if sum(item[1].values()) >= _FAINTEST]
         found = filter(None, (self._guess(*item, issuer) for item in ranking[:limit]))
-        return sorted(found, key=lambda guess: -guess.probability)
+        guesses = sorted(found, key=lambda guess: -guess.probability)
+        if not guesses:
+            return []
+        best = guesses[0]
+        if not _is_groundless(best):
+            guesses = [
+                g for g in guesses if g.probability >= _WORTH_A_GUESS or not _is_groundless(g)
+            ]
+        if best.is_familiar or not best.examples:
+            return guesses
+        # All fall together, as the doubt is whether the file belongs in any known folder.
+        members = self._series.members(best.folder, self._memory)
+        most = most_for_a_stranger(self._memory.totals().flags[members, RESEMBLANCE_FLAGS].sum(0))
+        scale = min(most / best.probability, 1)
+        return [guess._replace(probability=guess.probability * scale) for guess in guesses]
 
     def _guess(self, folder: str, parts: dict[int, float], issuer: str) -> Guess | None:
         probability, columns = sum(parts.values()), list(parts)
-        examples = int(
-            self.candidates.query.sizes[self._series.members(folder, self._memory)].sum()
-        )
+        members = self._series.members(folder, self._memory)
+        examples = int(self.candidates.query.sizes[members].sum())
         reasons = explain(self.candidates, columns, issuer) if examples else []
         if named := self._reason_from_name(folder):
             reasons.insert(1, named)
@@ -78,7 +98,7 @@ class Weighing:
         if member := self._members.get(max(parts, key=parts.__getitem__)):
             reasons[1:1] = [member.reason] if member.folder == folder else []
         if not reasons and folder in self._memory.latest(3):
-            reasons.append("used lately, but nothing else to go on")
+            reasons.append(USED_LATELY)
         is_familiar = bool(self.advice.resemblance.is_familiar[columns].any())
         reasons = reasons[:MOST_REASONS] or [NOTHING_TO_GO_ON]
         return Guess(folder, probability, reasons, examples, is_familiar)

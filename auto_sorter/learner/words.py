@@ -9,7 +9,7 @@ _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _MARKS = "\u0900-\u0dff\u0e31-\u0e4e"  # Vowel signs of Indic scripts and Thai are not \w.
 _WORD = re.compile(r"[a-z]+|[0-9]+")
 _ANY_WORD = rf"[{_CJK}]+|\d+|(?:[^\W\d_{_CJK}]|[{_MARKS}])+"
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][A-Za-z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")  # Not in GmbH.
 _LONG_NUMBER = re.compile(
     r"\d{3,}(?:[ .-]\d{2,}){3,}|\d\d(?:[ .]\d\d){4,}"  # Accounts and telephones, in groups.
     r"|\d{3,}(?:[ .-]\d{3,}){2,}|\d{3}-\d\d-\d{4}|\d{6,}"

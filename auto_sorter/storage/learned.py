@@ -21,7 +21,6 @@ class Learned:
         self.gate = Gate()
         self.cursor = self.saved_at = Cursor()
         self.backtest: deque[bool] = deque(maxlen=BACKTEST_FILES)
-        self._read_again: dict[int, int] = {}  # A lesson -> the example that took its place.
         # A snapshot holds absolute paths and keyed hashes, so it is good only for all of these.
         user_folder = os.path.realpath(os.path.expanduser("~"))
         self._made_for = [VERSION, root, user_folder, sha256(home.key).hexdigest()[:16]]
@@ -38,7 +37,7 @@ class Learned:
             case events.Answer():
                 self._absorb_answer(event)
             case events.Retract():
-                self._unlearn(event.lesson)
+                learner.unlearn(event.lesson)
                 gate.retract(event.lesson)
             case events.Distrust():
                 gate.corrected(event.folder, automatic=event.automatic)
@@ -49,10 +48,9 @@ class Learned:
                 gate.rename(event.old, event.new)
 
     def _absorb_example(self, example: events.Example) -> None:
-        if example.replaces:
-            self._unlearn(example.replaces)
-            self._read_again[example.replaces] = example.id
-        lesson = example.id, example.features, example.folder, example.filed
+        if example.replaces:  # The file was read again. The lesson keeps its number.
+            self.learner.unlearn(example.replaces)
+        lesson = example.replaces or example.id, example.features, example.folder, example.filed
         if example.train:
             # Filed files have tidy names and many downloads do not, so both are practised.
             first = self.learner.learn(*lesson, hide_name=example.id % 2 == 0)
@@ -75,11 +73,6 @@ class Learned:
         elif answer.proposed:
             self.learner.refuse(answer.features, answer.proposed, answer.time)
 
-    def _unlearn(self, lesson: int) -> None:
-        while lesson in self._read_again:
-            lesson = self._read_again[lesson]
-        self.learner.unlearn(lesson)
-
     @classmethod
     def load(cls, home: Home, root: str) -> "Learned":
         """From the snapshot; blank if that is missing or damaged, as the history has it all."""
@@ -94,7 +87,6 @@ class Learned:
         learned.gate = Gate.restore(state["gate"])
         learned.cursor = learned.saved_at = Cursor(*state["cursor"])
         learned.backtest.extend(state["backtest"])
-        learned._read_again = dict(state["read_again"])
         return learned
 
     def save(self, home: Home) -> None:
@@ -104,7 +96,6 @@ class Learned:
             "made_for": self._made_for,
             "cursor": self.cursor,
             "backtest": list(self.backtest),
-            "read_again": list(self._read_again.items()),
             "learner": learner,
             "gate": self.gate.dump(),
         }

@@ -6,7 +6,8 @@ They teach the starting weights how such evidence behaves. No accuracy is claime
 import random
 import string
 import time
-from typing import NamedTuple
+
+from streams import File
 
 from auto_sorter.senses.content import Content
 
@@ -34,15 +35,6 @@ _TOPIC_FORMS = (
 _FORMS = (*_TOPIC_FORMS, "{word} {other}", "{word}", "document", "scan{number}")
 
 
-class File(NamedTuple):
-    name: str
-    folder: str
-    time: float
-    size: int
-    content: Content
-    origin: str | None = None
-
-
 class Person:
     def __init__(self, seed: int) -> None:
         self.chance = chance = random.Random(seed)
@@ -68,24 +60,22 @@ class Habit:
         self._size = 10 ** chance.uniform(2, 6.5)
         self._free_words = chance.choice((2, 10, 100))
         if person.spare_types and chance.random() < person.by_type:
-            self._extension = person.spare_types.pop()
+            self.extension = person.spare_types.pop()
             self._forms = chance.sample(_FREE_FORMS, chance.choice((1, 3, 5)))
             self._forms += chance.sample(_TOPIC_FORMS, chance.choice((0, 2, 2)))
             self._template, self._has_origin = [], False
             self._size_spread = chance.choice((0.1, 1, 2))
         else:
-            self._extension, self._forms = chance.choice(_PAPER), [chance.choice(_FORMS)]
+            self.extension, self._forms = chance.choice(_PAPER), [chance.choice(_FORMS)]
             if person.namings and chance.random() < 0.12:  # Two senders both say "invoice".
-                self._topic, self._extension, self._forms = chance.choice(person.namings)
-            person.namings.append((self._topic, self._extension, self._forms))
+                self._topic, self.extension, self._forms = chance.choice(person.namings)
+            person.namings.append((self._topic, self.extension, self._forms))
             self._template = person.words(chance.choice((3, 10, 40)))
             self._has_origin = chance.random() < 0.5
             self._size_spread = chance.choice((0, 0.1, 0.5, 1))
         self._has_metadata = chance.random() < 0.5
         self._has_text = (
-            person.has_text
-            and self._extension in (*_PAPER, "pptx", "odt")
-            and chance.random() < 0.8
+            person.has_text and self.extension in (*_PAPER, "pptx", "odt") and chance.random() < 0.8
         )
 
     def file(self, now: float) -> File:
@@ -95,20 +85,24 @@ class Habit:
         form = chance.choice(self._forms)
         stem = form.format(topic=self._topic, word=word, other=other, date=date, number=number)
         text = " ".join(self._template + person.words(self._free_words)) if self._has_text else ""
-        metadata = {"sender": f"post@{self._site}.example"} if self._extension == "eml" else {}
+        metadata = {"sender": f"post@{self._site}.example"} if self.extension == "eml" else {}
         if self._has_text and self._has_metadata:
-            maker = self._site if self._template else self._extension
+            maker = self._site if self._template else self.extension
             metadata |= {"producer": maker, "date": date, "pages": str(chance.randint(1, 3))}
         content = Content(text, metadata)
         origin = f"{self._site}.example" if self._has_origin else None
         size = int(self._size * chance.lognormvariate(0, self._size_spread))
-        return File(f"{stem}.{self._extension}", self.folder, now, size, content, origin)
+        return File(f"{stem}.{self.extension}", self.folder, now, size, content, origin)
 
 
 def household(seed: int, length: int) -> list[File]:
     person = Person(seed)
     chance = person.chance
     habits = [Habit(person) for _ in range(chance.choice((1, 2, 3, 3, 4, 6, 12)))]
+    if chance.random() < 0.12:  # One folder takes everything, or all of one ending.
+        is_by_ending = chance.random() < 0.5
+        for habit in habits:
+            habit.folder = habit.extension.upper() if is_by_ending else habits[0].folder
     shares = [(place + 1) ** -0.5 for place in range(len(habits))]
     gap = chance.choice((0.1, 60, 3600, DAY, 5 * DAY))
     slips, strays = chance.choice((0, 0, 0.02)), chance.choice((0, 0.03, 0.1))

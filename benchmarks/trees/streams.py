@@ -6,6 +6,8 @@ import subprocess
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from auto_sorter.senses.content import Content
+
 MOST_FILES = 1000
 GAP_SECONDS = 60  # Between the files of one commit.
 ABSENT_SIZE = 6_000_000  # For a large file that a partial clone lacks.
@@ -28,6 +30,23 @@ class Arrival(NamedTuple):
     folder: str
     time: float
     blob: str
+
+
+class File(NamedTuple):
+    """An arrival that has been read."""
+
+    name: str
+    folder: str
+    time: float
+    size: int
+    content: Content
+    origin: str | None = None
+
+
+def default_name(name: str, chance: random.Random) -> str:
+    """What a browser or scanner might have called this file."""
+    stems = "document", f"download ({chance.randrange(9)})", f"scan{chance.randrange(999):04}"
+    return chance.choice([*stems, str(chance.getrandbits(40))]) + PurePosixPath(name).suffix
 
 
 def trees() -> list[Tree]:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from auto_sorter.learner.features import extract, mentions, name_pattern
+from auto_sorter.learner.features import NAME_KINDS, extract, name_pattern
 from auto_sorter.learner.learner import Learner
 from auto_sorter.senses.content import Content
 
@@ -49,11 +49,18 @@ def test_numbers_and_tokens_are_never_kept(secret, piece):
     assert [feature for feature in found if piece in feature] == []
 
 
-def test_forgetting_a_word_leaves_no_piece_of_it():
-    found = features("Oncology_letter_Oncology.pdf", "Dear patient, oncology results")
-    kept = [feature for feature in found if not mentions(feature, "Oncology")]
-    assert {"word:letter", "ext:pdf", "head:results"} <= set(kept)
-    assert [feature for feature in kept if "onc" in feature or "ogy" in feature] == []
+@pytest.mark.parametrize(
+    "name",
+    ["document (3).pdf", "scan0042.jpg", "image.png", "4cdd2055-1b9e-4c5a-9d3e-0123456789ab.pdf"],
+)
+def test_a_default_name_gives_no_feature(name):
+    assert features(name) == features("download" + name[name.rindex(".") :])
+    assert [feature for feature in features(name) if feature.partition(":")[0] in NAME_KINDS] == []
+
+
+@pytest.mark.parametrize("name", ["IMG_4821.jpg", "2024_1.pdf", "20260412.pdf", "Invoice.pdf"])
+def test_the_names_of_cameras_and_people_do(name):
+    assert f"mask:{name_pattern(name).lower()}" in features(name)
 
 
 def test_name_pattern():

@@ -1,69 +1,13 @@
-import itertools
 import json
-import os
-import random
-import string
-from datetime import UTC, datetime
 
 import numpy as np
 import pytest
+from support.desk import DAY, HOUR, KEY, ROOT, Desk, place
 
-from auto_sorter.learner.features import extract
+from auto_sorter.learner import starting_weights
 from auto_sorter.learner.learner import Learner
 from auto_sorter.learner.weighing import NOTHING_TO_GO_ON
 from auto_sorter.policy import Gate
-from auto_sorter.senses.content import Content
-
-ROOT = os.path.abspath("root")
-KEY = bytes(range(32))
-HOUR, DAY = 3600, 86_400
-
-
-def place(folder):
-    return os.path.join(ROOT, *folder.split("/"))
-
-
-class Desk:
-    """A learner with a clock, and folders named from the root."""
-
-    def __init__(self, gap=DAY, key=KEY):
-        self.learner, self.gap = Learner(ROOT, key), gap
-        self.now = datetime(2026, 1, 15, 12, tzinfo=UTC).timestamp()
-        self.lessons, self.rng = itertools.count(1), random.Random(0)
-
-    def word(self):
-        return "".join(self.rng.choices(string.ascii_lowercase, k=7))
-
-    def features(self, name, text="", origin=None, size=None, **metadata):
-        size = size or self.rng.randrange(20_000, 200_000)
-        return extract(name, size, self.now, Content(text, metadata), origin)
-
-    def teach(self, name, folder, train=True, **facts):
-        lesson = next(self.lessons)
-        sealed = self.learner.seal(self.features(name, **facts))
-        learn = self.learner.learn if train else self.learner.remember
-        learn(lesson, sealed, place(folder), self.now)
-        self.now += self.gap
-        return lesson
-
-    def rank(self, name, **facts):
-        return self.learner.rank(self.features(name, **facts), self.now)
-
-    def best(self, name, **facts):
-        return os.path.relpath(self.rank(name, **facts)[0].folder, ROOT).replace(os.sep, "/")
-
-    def chance(self, name, folder, **facts):
-        return sum(g.probability for g in self.rank(name, **facts) if g.folder == place(folder))
-
-    def everyday(self, rounds, train=True):
-        for number in range(rounds):
-            self.teach(f"invoice_{number}.pdf", "Invoices", train)
-            self.teach(f"IMG_{1000 + number}.jpg", "Camera", train)
-            self.teach(f"minutes {self.word()}.docx", "Club", train)
-
-    def rules(self, folder):
-        listed = self.learner.listing(self.now)
-        return {(rule.type, rule.pattern): rule for rule in listed if rule.folder == place(folder)}
 
 
 @pytest.fixture
@@ -143,7 +87,10 @@ def test_origin_and_sender_tell_like_names_apart(paced):
         paced.teach(f"{paced.word()}.eml", f"Mail{source[0]}", sender=f"post@{source}.example")
     assert paced.chance("letter.pdf", "Froms", origin="school.example") > 0.7
     assert paced.chance("letter.eml", "Mails", sender="post@school.example") > 0.7
-    assert "like 3 files from bank.example" in paced.rank("letter.pdf", origin="bank.example")[0].reasons
+    assert (
+        "like 3 files from bank.example"
+        in paced.rank("letter.pdf", origin="bank.example")[0].reasons
+    )
 
 
 def test_a_steady_user_earns_autonomy_within_forty_answers(paced):
@@ -325,3 +272,45 @@ def test_a_flood_of_photos_does_not_drown_the_documents(desk):
     for number in range(2000):
         desk.teach(f"IMG_{number}.jpg", f"Trips/Trip{number // 20}", train=False)
     assert desk.chance("invoice_9.pdf", "Invoices") > 0.6
+
+
+def test_the_key_makes_no_difference():
+    desks = Desk(key=KEY), Desk(key=KEY[::-1])
+    for desk in desks:
+        for number in range(12):
+            jargon = "due total tax" if number % 2 else "agenda vote chair"
+            desk.teach(f"{desk.word()}.pdf", f"Folder{number % 2}", text=desk.prose(jargon, 40))
+    one, other = (desk.rank("x.pdf", text="total tax agenda") for desk in desks)
+    assert [g.probability for g in one] == pytest.approx([g.probability for g in other], abs=1e-5)
+    assert [(g.folder, g.reasons) for g in one] == [(g.folder, g.reasons) for g in other]
+    assert desks[0].rules("Folder1") == desks[1].rules("Folder1")
+
+
+def test_a_sender_is_readable_and_listed_only_from_three_files(desk):
+    for files in range(1, 5):
+        facts = {"sender": "doctor@clinic.example", "author": "Ann Smith"}
+        sealed = desk.learner.seal(desk.features(f"{desk.word()}.eml", **facts))
+        assert ("clinic" in sealed, "smith" in sealed) == (files >= 3, files >= 3)
+        desk.learner.learn(files, sealed, place("Health"), desk.now)
+        assert ("clinic" in json.dumps(desk.learner.dump()[0])) == (files >= 3)
+        assert (("sender", "clinic.example") in desk.rules("Health")) == (files >= 3)
+
+
+def test_one_file_taught_three_times_is_not_three_files(desk):
+    features = desk.features("letter.pdf", text="Diagnosis")
+    for lesson in range(3):
+        sealed = desk.learner.seal(features)
+        assert "diagnosis" not in sealed
+        desk.learner.learn(lesson, sealed, place("Health"), desk.now)
+
+
+def test_reasons_quote_the_file_in_hand_though_its_words_are_stored_hidden(desk):
+    desk.teach("download.pdf", "Health", text="Biopsy")
+    assert (
+        'like 1 file with "biopsy" in the title' in desk.rank("file.pdf", text="Biopsy")[0].reasons
+    )
+
+
+def test_the_weights_are_for_todays_evidence():
+    names = [name.decode() for name in np.load(starting_weights.PATH)["name"]]
+    assert names == starting_weights.row_names(starting_weights.load().hidden.shape[1])

@@ -8,7 +8,6 @@ from auto_sorter.learner.sealing import (
     holds_words,
     seal,
     seal_version_1,
-    storable,
     without_words,
 )
 from auto_sorter.senses.content import Content
@@ -31,8 +30,8 @@ def test_nothing_from_inside_can_be_read_and_nothing_is_lost():
     )
     sealed = seal(found, KEY)
     assert [w for w in ("biopsy", "result", "smith", "clinic") if w in sealed.lower()] == []
-    assert codes(sealed) == set(codes_of(storable(found), KEY))
-    assert seal(reversed(found), KEY) == sealed
+    assert codes(sealed) == set(codes_of(found, KEY))
+    assert seal(found[::-1], KEY) == sealed
     assert seal(found, bytes(32)) != sealed
 
 
@@ -64,7 +63,7 @@ def test_only_whole_words_and_phrases_are_found(name, text, sought, is_held):
 def test_forgetting_a_word_leaves_no_piece_of_it():
     found = features("Oncology_letter.pdf", "Patient oncology results", author="Oncology Ward")
     left = codes(without_words(seal(found, KEY, {"head:oncology"}), "Oncology", KEY))
-    kept = [feature for feature in storable(found) if codes_of([feature], KEY)[0] in left]
+    kept = [feature for feature in found if codes_of([feature], KEY)[0] in left]
     assert {"word:letter", "ext:pdf", "head:results"} <= set(kept)
     assert [feature for feature in kept if "onc" in feature or "ogy" in feature] == []
 

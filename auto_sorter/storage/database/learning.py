@@ -21,5 +21,5 @@ def outdated_lessons(database: Database, version: int) -> dict[str, OutdatedLess
     return {path: OutdatedLesson(*lesson) for path, *lesson in rows}
 
 
-def is_retracted(database: Database, lesson: int) -> bool:
-    return bool(database.value("SELECT retracted FROM lessons WHERE id = ?", lesson))
+def version_of(database: Database, lesson: int) -> int:
+    return int(database.value("SELECT version FROM lessons WHERE id = ?", lesson) or 0)
