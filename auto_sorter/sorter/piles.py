@@ -36,7 +36,7 @@ class PileFile(NamedTuple):
     companions: int
     group: str
     state: str  # "open", "accepted" or "left"
-    held: str  # Why accepting its group passes it over.
+    held: str  # Why accepting all passes it over.
 
 
 class PileTotals(NamedTuple):
@@ -179,23 +179,22 @@ class PileReview:
     # Answering
 
     def accept(self, key: str) -> Edit:
+        """A file that was left by itself stays so, unless the whole group was."""
         _need_folder(key)
-        return self._accept(key, self._now.files(key))
+        files = self._now.files(key)
+        states = self._now.states[files]
+        if (states != State.LEFT).any():
+            files = files[states == State.OPEN]
+        self._begin_edit()
+        return _accepted(key, len(files), self._now.accept_in_bulk(files))
 
     def accept_all(self) -> Edit:
         """All that have a folder, and are neither held back nor left."""
-        now = self._now
+        now, first = self._now, self.tree()[0].key if self.tree() else UNSURE
         has_folder = np.array(list(map(is_folder, now.keys)), bool)[now.groups]
-        first = self.tree()[0].key if self.tree() else UNSURE
-        return self._accept(first, np.flatnonzero(has_folder & (now.states == State.OPEN)))
-
-    def _accept(self, key: str, files: Ints) -> Edit:
+        files = np.flatnonzero(has_folder & (now.states == State.OPEN))
         self._begin_edit()
-        states = self._now.states[files]
-        if (states != State.LEFT).any():  # A file that was left by itself stays so.
-            files = files[states == State.OPEN]
-        held = self._now.accept_in_bulk(files)
-        return Edit(key, f"Accepted {_counted(len(files) - held)}{_held_note(held)}")
+        return _accepted(first, len(files), now.accept_in_bulk(files, is_yes_to_all=True))
 
     def accept_files(self, files: Sequence[int]) -> Edit:
         """Also those that are held back."""
@@ -388,6 +387,10 @@ def _need_folder(key: str) -> None:
         raise SorterError("These files have no folder yet. Choose one for them first.")
     if not is_folder(key):
         raise SorterError("This is clutter. Send it to the trash, choose a folder, or leave it.")
+
+
+def _accepted(key: str, files: int, held: int) -> Edit:
+    return Edit(key, f"Accepted {_counted(files - held)}{_held_note(held)}")
 
 
 def _counted(files: int) -> str:

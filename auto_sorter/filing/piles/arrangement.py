@@ -1,7 +1,6 @@
 """Where each file of a pile is to go, while the user edits the plan. It touches no file."""
 
 import enum
-import functools
 import os
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from auto_sorter.filing.piles.clutter import Clutter
+from auto_sorter.filing.piles.objections import Objections
 from auto_sorter.filing.piles.plan import Plan
-from auto_sorter.filing.proposal import Option, Proposal
+from auto_sorter.filing.proposal import Proposal
 from auto_sorter.filing.verdict import Judge
 from auto_sorter.policy.arrays import Array, Ints
 
@@ -41,7 +41,6 @@ class Arrangement:
 
     def __init__(self, plan: Plan, clutter: Sequence[Clutter], judge: Judge) -> None:
         self._plan = plan
-        self._judge = judge
         by_path = {p.item.path: p for p in (*plan.unruled, *plan.proposals)}
         self.proposals = [*by_path.values()]
         self.proposals += (Proposal(c.item) for c in clutter if c.item.path not in by_path)
@@ -49,15 +48,14 @@ class Arrangement:
         self.clutter = {numbers[found.item.path]: found for found in clutter}
         self.keys: list[str] = []
         self._numbers: dict[str, int] = {}
-        self.nearest_existing = functools.cache(self._nearest_existing)
         keys = map(self._first_key, range(len(self.proposals)))
         self.groups = np.array([self.number_of(key) for key in keys], np.int32)
         self.states = np.zeros(len(self.proposals), np.int8)
         self.names: dict[int, str] = {}  # Those that the user typed.
         self.filed: set[str] = set()  # Paths that this review has dealt with.
         self._first_groups = self.groups.copy()
-        self._own_objections = list(map(self._own_objection, self.proposals))
-        self._objections: dict[tuple[str, str, bool, bool], str] = {}
+        self._objections = Objections(self.proposals, plan.private, judge)
+        self.nearest_existing = self._objections.nearest_existing
         self._earlier: list[_Snapshot] = []
 
     def _first_key(self, file: int) -> str:
@@ -67,18 +65,6 @@ class Arrangement:
             if first.probability >= _SURE_FROM and not first.is_trash:
                 return first.place
         return UNSURE
-
-    def _own_objection(self, proposal: Proposal) -> str:
-        """What would hold it back wherever it went, as when a program runs in it."""
-        first, here = proposal.options[:1], os.path.dirname(proposal.item.path)
-        stub = first[0].stub if first else None
-        return self._judge.objection(proposal, Option(here, 0, [], "", is_specific=True, stub=stub))
-
-    def _nearest_existing(self, folder: str) -> str:
-        parent = os.path.dirname(folder)
-        return (
-            folder if parent == folder or os.path.isdir(folder) else self.nearest_existing(parent)
-        )
 
     def number_of(self, key: str) -> int:
         if key not in self._numbers:
@@ -105,27 +91,19 @@ class Arrangement:
         return self._plan.option_in(proposal, key).name
 
     def objection(self, file: int) -> str:
-        """Why a yes to its whole group does not cover this file; empty if it does."""
-        proposal, key = self.proposals[file], self.key_of(file)
-        if self._own_objections[file] or not is_folder(key):
-            return self._own_objections[file]
-        if proposal.forbids(key):
-            return "a never rule keeps it out of that folder"
-        if doubt := proposal.doubt_about(key):
-            return doubt
-        # A folder that the user chose for it is no mere guess from its type.
-        is_specific = not proposal.options or proposal.options[0].is_specific
-        is_specific |= self.groups.item(file) != self._first_groups.item(file)
-        here, existing = proposal.item.path.rpartition(os.sep)[0], self.nearest_existing(key)
-        case = here, existing, proposal.item.path in self._plan.private, is_specific
-        if case not in self._objections:
-            option = Option(existing, 0, [], "", is_specific=is_specific)
-            self._objections[case] = self._judge.objection(proposal, option)
-        return self._objections[case]
+        """Why a yes to all does not cover this file; empty if it does."""
+        key, is_chosen = self.key_of(file), self.groups.item(file) != self._first_groups.item(file)
+        objection = self._objections.to_file(file, key if is_folder(key) else "", is_chosen)
+        return objection or self._objections.reminders.get(file, "")
 
-    def accept_in_bulk(self, files: Ints) -> int:
+    def accept_in_bulk(self, files: Ints, *, is_yes_to_all: bool = False) -> int:
         """Accept those with no objection, and return how many are held back."""
-        is_held = np.array([bool(self.objection(file)) for file in files.tolist()], bool)
+        folders = [key if is_folder(key) else "" for key in self.keys]
+        groups = self.groups[files]
+        chosen = groups != self._first_groups[files]
+        is_held = self._objections.to_files(files, groups, folders, chosen)
+        if is_yes_to_all:
+            is_held |= np.isin(files, [n for n, said in self._objections.reminders.items() if said])
         self.states[files] = np.where(is_held, State.OPEN, State.ACCEPTED)
         return int(is_held.sum())
 
@@ -162,7 +140,7 @@ class Arrangement:
         groups, states, self.names = self._earlier.pop()
         changed = (groups != self.groups) | (states != self.states)
         self.groups, self.states = groups, states
-        return int(np.argmax(changed | (states != State.DONE) * (not changed.any())))
+        return int(np.argmax(changed if changed.any() else states != State.DONE))
 
     def finish(self, files: Sequence[int]) -> None:
         """These have been dealt with, and new folders may have been made for them."""

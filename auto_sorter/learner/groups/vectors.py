@@ -10,6 +10,7 @@ from auto_sorter.learner.groups.traits import VIEWS, Traits
 from auto_sorter.policy.arrays import Floats, Ints
 
 _SKETCH_WIDTH = 256
+_COLUMNS_AT_ONCE = 16_000  # Bounds the memory, whatever the vocabulary.
 
 
 class _Entries(NamedTuple):
@@ -81,10 +82,13 @@ class Vectors:
             is_shared = np.bincount(tokens) > 1
             kept, width = is_shared[tokens], int(is_shared.sum())
             rows, weights = np.repeat(groups, lengths)[kept], view.weights[entries[kept]]
-            sums = np.zeros(count * width, "f")
-            np.add.at(sums, rows * width + is_shared.cumsum()[tokens[kept]] - 1, weights)
-            table = sums.reshape(count, width)
-            np.matmul(table, table.T, out=product)
+            columns = is_shared.cumsum()[tokens[kept]] - 1
+            for start in range(0, width, _COLUMNS_AT_ONCE):
+                within = (start <= columns) & (columns < start + _COLUMNS_AT_ONCE)
+                table = np.zeros((count, min(width - start, _COLUMNS_AT_ONCE)), "f")
+                cells = rows[within] * table.shape[1] + columns[within] - start
+                np.add.at(table.ravel(), cells, weights[within])
+                product += table @ table.T
             product[np.diag_indices(count)] -= np.bincount(rows, weights**2, count)
         return np.maximum(products, 0, out=products)
 

@@ -48,6 +48,17 @@ def test_nothing_moves_until_the_plan_is_confirmed_and_one_undo_takes_it_back(pi
     assert contents(pile.inbox) == before and os.listdir(pile.documents) == []
 
 
+def test_after_an_undo_a_yes_to_all_passes_files_over_but_one_to_their_group_does_not(pile):
+    sorter = pile.sorter()
+    review = review_of(sorter, pile.inbox)
+    review.accept_all()
+    review.carry_out()
+    sorter.moves.undo(sorter.moves.last(1, whole_batches=True))
+    review = review_of(sorter, pile.inbox)
+    assert review.accept_all().message.startswith("Accepted 0 files; 12 held back")
+    assert review.accept(key(pile, "Documents")).message == "Accepted 12 files"
+
+
 def test_open_files_wait_and_left_ones_stay_for_good(pile):
     sorter = pile.sorter()
     review = review_of(sorter, pile.inbox)
