@@ -58,7 +58,8 @@ class Namer:
         stem = bare_stem(name)
         clues = self._clues(item, with_own_name=stem != bare_stem(item.name))
         pattern = explain(stem, clues, self._folder_names(folder))
-        return Naming(pattern.encode(), clues.sender)
+        is_chosen = not is_meaningless(name) or consent.author_of(name) is not Author.NOBODY
+        return Naming(pattern.encode() if is_chosen or pattern.is_one_fact else "", clues.sender)
 
     def offer(self, item: Item, folder: str) -> NameOffer | None:
         """A new name for the item in that folder, or None if it keeps its own."""
@@ -107,7 +108,8 @@ class Namer:
             return None
         if such:
             return choice
-        if len(choice.backers) < 2 or all(b.voter.example.is_borrowed for b in choice.backers):
+        voters = [backer.voter for backer in choice.backers if not backer.voter.example.is_borrowed]
+        if len(voters) < 2 and not any(voter.is_alike for voter in voters):
             return None
         own = explained(item.name, self.explain(item, lessons.folder, item.name).pattern)
         if own and own.is_written_like(choice.shape, choice.backers):

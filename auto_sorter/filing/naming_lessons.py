@@ -4,7 +4,7 @@ import functools
 import os
 import re
 
-from auto_sorter.learner.names.consent import Author, Decision, author_of
+from auto_sorter.learner.names.consent import Decision
 from auto_sorter.learner.names.examples import Example, Explained, Kinship
 from auto_sorter.learner.names.pattern import Pattern
 from auto_sorter.senses.kinds import kind_of
@@ -96,14 +96,10 @@ def decision_of(lesson: NamedLesson) -> Decision:
     return Decision(lesson.arrived_as, lesson.offered, lesson.name, lesson.sender)
 
 
-@functools.lru_cache(500)  # The files of a pile meet the same examples again and again.
+@functools.lru_cache(1000)  # The files of a pile meet the same examples again and again.
 def explained(name: str, encoded: str) -> Explained | None:
-    """None for a name that shows no habit, as nobody chose it."""
     pattern = Pattern.decode(encoded, name)
-    if pattern is None:
-        return None
-    is_one_fact = any(s.sources and s.end - s.start == pattern.length for s in pattern.slots)
-    return Explained(name, pattern) if is_one_fact or author_of(name) is not Author.NOBODY else None
+    return Explained(name, pattern) if pattern else None
 
 
 def _is_comparable(lesson: NamedLesson, extension: str) -> bool:

@@ -1,5 +1,6 @@
 """Which files are offered a new name, what teaches one, and when it is given unasked."""
 
+import os
 import shutil
 
 import pytest
@@ -53,6 +54,18 @@ def answer(world, sorter, name, new_name, date, folder=EXPENSES):
 )
 def test_a_name_that_nobody_chose_follows_the_folder(world, sorter, name):
     assert offered(world, sorter, name) == "2025-11-07 Acme.pdf"
+
+
+def test_one_file_of_a_yearly_sender_counts_behind_many_newer_ones(world):
+    invoice(old := world.root / EXPENSES / "Domain 2025.pdf", "Namely Ltd", "2025-01-02")
+    os.utime(old, (1.7e9, 1.7e9))
+    for day in range(10, 28):
+        for date in (f"2025-03-{day}", f"2025-04-{day}"):
+            invoice(world.root / EXPENSES / f"{date} Acme.pdf", date=date)
+    sorter = world.sorter()
+    sorter.learn()
+    download = {"issuer": "Namely Ltd", "date": "2026-01-02", "folder": "Documents/Expenses/2026"}
+    assert offered(world, sorter, "INV-882031.pdf", **download) == "Domain 2026.pdf"
 
 
 def test_a_file_without_an_ending_gets_its_real_one(world, sorter):

@@ -1,6 +1,6 @@
 """Filed names, and the shapes that each can be read as."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
@@ -29,22 +29,30 @@ class Explained:
     @cached_property
     def shapes(self) -> dict[Shape, tuple[Slot, ...]]:
         """`2026-11 Acme` is a date and ` Acme`, and also a date, a space and some words."""
-        firm = [slot for slot in self.pattern.slots if not slot.is_optional]
-        return {
-            self._shape(slots): slots
-            for slots in _selections(self.pattern.slots)
-            if all(any(slot.overlaps(date.start, date.end) for slot in slots) for date in firm)
-        }
+        firm = [slot.start for slot in self.pattern.slots if not slot.is_optional]
+        shapes = {}
+        # Each is a reading of the stem up to some position: its fixed texts, and its slots.
+        begun: list[tuple[int, tuple[str, ...], tuple[Slot, ...]]] = [(0, (), ())]
+        for position, texts, slots in begun:
+            next_date = next((start for start in firm if start >= position), len(self.stem))
+            if next_date == len(self.stem):
+                kinds = tuple([slot.kind for slot in slots])
+                shapes[Shape((*texts, self.stem[position:]), kinds)] = slots
+            begun += [
+                (slot.end, (*texts, self.stem[position : slot.start]), (*slots, slot))
+                for slot in self.pattern.slots
+                if position <= slot.start <= next_date  # A date is never fixed text.
+            ]
+        return shapes
 
     @cached_property
     def words(self) -> str:
         """Without its dates and numbers."""
-        variable = [slot for slot in self.pattern.slots if slot.kind != "words"]
-        return " ".join(
-            piece[0]
-            for piece in pieces(self.stem)
-            if not any(slot.overlaps(*piece.span()) for slot in variable)
-        )
+        stem = self.stem
+        for start, end, kind, *_ in self.pattern.slots:
+            if kind != "words":
+                stem = stem[:start] + " " * (end - start) + stem[end:]
+        return " ".join(stem.split())
 
     @cached_property
     def quoted(self) -> set[str]:
@@ -60,13 +68,6 @@ class Explained:
             for index, slot in enumerate(self.shapes[shape])
             if slot.kind == "date"
         )
-
-    def _shape(self, slots: Sequence[Slot]) -> Shape:
-        texts, position = [], 0
-        for slot in slots:
-            texts.append(self.stem[position : slot.start])
-            position = slot.end
-        return Shape((*texts, self.stem[position:]), tuple(slot.kind for slot in slots))
 
 
 class Kinship(Enum):
@@ -111,12 +112,3 @@ def backers_by_shape(voters: Iterable[Voter]) -> dict[Shape, list[Backer]]:
         for shape, slots in voter.example.name.shapes.items():
             backers.setdefault(shape, []).append(Backer(voter, slots))
     return backers
-
-
-def _selections(slots: Sequence[Slot]) -> Iterator[tuple[Slot, ...]]:
-    """Every choice of slots that do not overlap. They are in the order of the name."""
-    yield ()
-    for index, first in enumerate(slots):
-        later = [slot for slot in slots[index + 1 :] if slot.start >= first.end]
-        for rest in _selections(later):
-            yield first, *rest

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from auto_sorter.learner.names.clues import Clues
 from auto_sorter.learner.names.dates import write_date
 from auto_sorter.learner.names.examples import Backer, Example, Explained, Shape
+from auto_sorter.learner.names.likeness import NEWEST
 from auto_sorter.learner.names.pattern import Slot
 from auto_sorter.learner.names.spelling import has_marks, letters, spell
 
@@ -23,7 +24,6 @@ _GUESSED_WORDS = 0.2
 _LEAST_SHARE = 0.15
 _MOST_WORDS = 14
 _MOST_LOOSE_WORDS = 7
-_COUNTED = 15  # The newest names, among which a count is looked for.
 _TIE_BREAKER = 1e-4
 _NEAR_TIE = 0.85
 
@@ -190,7 +190,7 @@ class Filler:
         self, shape: Shape, before: Sequence[Part], votes: Sequence[Vote]
     ) -> Part | None:
         """If the backers count up. After a bare year, the count starts anew with each year."""
-        votes = votes[:_COUNTED]
+        votes = votes[:NEWEST]
         numbers = {int(vote.written) for vote in votes if vote.written.isdecimal()}
         steps = sum(number - 1 in numbers for number in numbers)
         if steps < 2 or steps < 0.6 * (len(numbers) - 1) or len(numbers) < 0.5 * len(votes):

@@ -16,6 +16,8 @@ _ALIKE = 0.4
 _SHARPNESS = 12.0  # A file that is 0.06 less alike has half the vote.
 _FADING = 0.85  # For each newer file of its sort. So two renames outvote a long habit.
 _FEWEST_FOR_MARKS = 3
+_NEGLIGIBLE = 0.05  # Of the heaviest vote. Leaving these out halves the time.
+NEWEST = 8  # They always vote, as a count runs through them whoever sent them.
 
 
 def weighed(examples: Sequence[Example], clues: Clues) -> list[Voter]:
@@ -36,7 +38,8 @@ def weighed(examples: Sequence[Example], clues: Clues) -> list[Voter]:
         nearness = math.exp(_SHARPNESS * (score - best))
         voters.append(Voter(example, example.weight * nearness * _FADING**age, is_alike))
         age += min(example.weight, 1) * nearness
-    return voters
+    least = _NEGLIGIBLE * max((voter.weight for voter in voters), default=0)
+    return voters[:NEWEST] + [voter for voter in voters[NEWEST:] if voter.weight >= least]
 
 
 def _shared(first: int, second: int) -> float:

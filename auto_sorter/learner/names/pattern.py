@@ -49,14 +49,22 @@ class Pattern(NamedTuple):
     def decode(cls, text: str, name: str) -> "Pattern | None":
         """None if there is no pattern, or it is not of that name."""
         try:
-            pattern = msgspec.json.decode(text, type=cls)
+            pattern = _DECODER.decode(text)
         except msgspec.DecodeError:
             return None
         return pattern if pattern.checksum == _checksum(name[: pattern.length]) else None
 
     @property
+    def is_one_fact(self) -> bool:
+        """As when an invoice is named by its number alone."""
+        return any(slot.sources and slot.end - slot.start == self.length for slot in self.slots)
+
+    @property
     def sketch_bits(self) -> int:
         return int.from_bytes(base64.b64decode(self.sketch))
+
+
+_DECODER = msgspec.json.Decoder(Pattern)
 
 
 def pieces(text: str) -> Iterator[re.Match[str]]:

@@ -45,8 +45,8 @@ class Choice(NamedTuple):
         return any(kind == "words" and not part.source.startswith("issuer") for kind, part in pairs)
 
     @property
-    def rests_on_a_time(self) -> bool:
-        """Whether its date is only when the file was made or saved."""
+    def is_in_part_a_guess(self) -> bool:
+        """Whether a date or a number in it is not from the document."""
         return any(part.is_guess for part in self.parts)
 
 
@@ -69,7 +69,8 @@ def elect(clues: Clues, place: Place, examples: Sequence[Example]) -> Choice | N
         if share * _preference(shape) <= best or not (shape.kinds or len(backers) > 1):
             continue
         is_alike = any(backer.voter.is_alike for backer in backers)
-        if clues.is_paperwork and not is_alike and set(shape.kinds) <= {"words"}:
+        may_recur = clues.is_paperwork or (clues.facts.date and len(backers) == 1)
+        if may_recur and not is_alike and set(shape.kinds) <= {"words"}:
             continue  # Each month's bill would get the same name.
         if not _fixed_text_suits(shape, backers, share, clues, place.folders):
             continue

@@ -64,12 +64,12 @@ def _noun(doctype: str, issuer: str) -> str:
 
 
 def reason(choice: Choice) -> str:
-    """Such as `like "2026-10-07 Acme" and 22 more`."""
+    """Such as `named like "2026-10-07 Acme" and others`."""
     nearest = max((backer.voter for backer in choice.backers), key=lambda voter: voter.weight)
     text = f'named like "{nearest.example.name.stem}"'
-    if others := len(choice.backers) - 1:
-        text += f" and {others} more"
-    return text + (", but dated by the file's own time" if choice.rests_on_a_time else "")
+    if len(choice.backers) > 1:
+        text += " and others"
+    return text + (", in part by a guess" if choice.is_in_part_a_guess else "")
 
 
 def habits(examples: Sequence[Example]) -> Iterator[tuple[str, int]]:
