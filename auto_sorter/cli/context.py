@@ -45,7 +45,13 @@ def open_sorter(*, last_good_rules: bool = False) -> "Sorter":
             progress=output.note_progress,
             last_good_rules=last_good_rules,
         )
-    return click.get_current_context().with_resource(sorter)
+
+    def close() -> None:
+        with output.progress("Saving"):
+            sorter.close()
+
+    click.get_current_context().call_on_close(close)
+    return sorter
 
 
 def fail_if(something_failed: object) -> None:

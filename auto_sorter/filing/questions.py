@@ -143,10 +143,11 @@ class Questions:
             items, self._pile, self._in_hand = list(self._pile.values()), {}, set()
         return items
 
-    def next(self) -> Question | None:
+    def next(self, *, tidying: bool = False) -> Question | None:
         """Its proposals are made now, so that each answer informs the next.
 
-        Their verdict may be to file them, if an answer has made that automatic.
+        Their verdict may be to file them, if an answer has made that automatic. When
+        `tidying`, a file is asked about even if it seems to be where it belongs.
         """
         while paths := self._pop_alike():
             with plain_errors():
@@ -155,7 +156,7 @@ class Questions:
                 self._in_hand = {proposal.item.path for proposal in proposals}
                 for path in self._in_hand:
                     self._queue.pop(path, None)
-            if proposals and proposals[0].verdict.action is not Action.LEAVE:
+            if proposals and is_open(proposals[0], tidying=tidying):
                 return Question(proposals)
         return None
 
@@ -296,6 +297,12 @@ class Questions:
                 self.add_pile(items)
             else:
                 self.ask_next(items, grouped=True)
+
+
+def is_open(proposal: Proposal, *, tidying: bool) -> bool:
+    """Whether anything is left to do or to ask. A dump has taught that its files belong there."""
+    is_doubted = tidying and not proposal.granted and not proposal.item.is_folder
+    return proposal.verdict.action is not Action.LEAVE or is_doubted
 
 
 def _as_they_are_now(paths: Sequence[str]) -> list[Item]:

@@ -1,5 +1,5 @@
 """The question queue, as `sorter.questions()` gives it to the prompt."""
 
-from auto_sorter.filing.questions import Question, Questions
+from auto_sorter.filing.questions import Question, Questions, is_open
 
-__all__ = ["Question", "Questions"]
+__all__ = ["Question", "Questions", "is_open"]

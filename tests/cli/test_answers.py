@@ -22,7 +22,7 @@ def ask(world, capsys):
 
     def ask(*answers, keyboard=Person):
         sorter = world.sorter()
-        interview = Interview(sorter, keyboard(answers), MoveReport(sorter), files_unasked=False)
+        interview = Interview(sorter, keyboard(answers), MoveReport(sorter))
         interview.questions.add(sorted(sorter.sorting.waiting_at(str(world.inbox)).items))
         with contextlib.suppress(EOFError):
             interview.run()

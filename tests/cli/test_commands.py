@@ -66,12 +66,20 @@ def test_the_bare_command_sets_up_an_empty_home_and_watches(world):
     process = world.start()
     while b"Watching" not in (line := process.stdout.readline()):
         assert line, process.stderr.read()
-    process.stdin.write(b"y\n")
+    process.stdin.write(b"y\nq\n")
     process.stdin.flush()
     world.download("song.mp3")
     eventually((world.root / "Music/song.mp3").exists)
+    world.download("another.mp3")
+    assert b"Filed 1 file" in process.communicate(timeout=60)[0] and process.returncode == 0
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no SIGTERM to catch")
+def test_sigterm_stops_as_cleanly_as_ctrl_c(world):
+    process = world.start("watch")
+    assert b"Watching" in process.stdout.readline()
     process.terminate()
-    assert b"Filed 1 file" in process.communicate()[0] and process.returncode == 0
+    assert b"Filed 0 files" in process.communicate()[0] and process.returncode == 0
 
 
 @pytest.mark.parametrize(

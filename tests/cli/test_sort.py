@@ -68,6 +68,15 @@ def test_a_folder_is_tidied_even_if_the_sorter_filled_it(world):
     assert os.listdir(world.root / "Programs") == ["vlc.bin"]
 
 
+def test_a_dump_is_asked_about_although_it_taught_that_its_files_belong_there(world):
+    sorter = world.sorter()
+    for name in ("lease.txt", "deposit.txt", "heating.txt"):
+        sorter.teach(world.drop(name, "landlord and tenant " + name), "Documents")
+    shown = world.run("sort", world.documents, answers="Documents/Flat\nDocuments\n")
+    assert "1  Documents (where it is)" in shown and "stays where it is" in shown
+    assert len(contents(world.documents / "Flat")) == 1
+
+
 def test_a_piped_pile_comes_after_todays_file_and_is_accepted_by_number(world):
     world.configure(rule("extension", "aaa", "A"), rule("extension", "bbb", "B"))
     for number in range(60):

@@ -50,7 +50,7 @@ def _play(sorter: Sorter, keyboard: Keyboard, user: Path) -> None:
     if keyboard.is_person:
         keyboard.ask("Enter shows the plan. There, try a, then c and y ▸ ")
     report = MoveReport(sorter)
-    interview = Interview(sorter, keyboard, report, files_unasked=False)
+    interview = Interview(sorter, keyboard, report)
     interview.questions.add_pile(pile)
     interview.run()
     if report.done:

@@ -34,7 +34,7 @@ def learn_and_tell(folders: Sequence[str], *, quick: bool) -> dict[str, int]:
     lines = [f"Learned from {output.counted(result.learned)} in {where}."]
     if not result.learned:
         lines = ["Nothing new to learn from."]
-    if result.tested >= _SMALLEST_BACKTEST:
+    if result.tested >= _SMALLEST_BACKTEST and result.folders > 1:
         share = output.percent(result.right / result.tested)
         lines.append(
             f"Of your last {result.tested} files, {share} would have been right"

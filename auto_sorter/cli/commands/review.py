@@ -2,10 +2,7 @@
 
 import contextlib
 
-from auto_sorter.cli.context import (
-    open_sorter,
-    wants_json,
-)
+from auto_sorter.cli.context import open_sorter, wants_json
 from auto_sorter.cli.options import command, scope_options
 from auto_sorter.cli.prompt.keyboard import is_terminal, open_keyboard
 from auto_sorter.cli.prompt.review import Review
@@ -24,14 +21,12 @@ def review(days: float | None, under: str | None) -> None:
     """
     days = _REVIEW_DAYS if days is None else days
     sorter = open_sorter(last_good_rules=True)
-    reports = sorter.reports(days, under)
-    root = sorter.root
-    moves = reports.unreviewed()
+    moves = sorter.reports(days, under).unreviewed()
     title = f"{output.counted(len(moves), 'move')} of the last {days:g} days went unconfirmed"
     if wants_json():
         output.emit_json([move_data(move) for move in moves])
     elif not is_terminal():
-        listed = digest(dict(enumerate(moves)), root, numbered=False)
+        listed = digest(dict(enumerate(moves)), sorter.root, numbered=False)
         if moves:
             output.say(f"{title}:", *listed, "`auto-sorter review` in a terminal corrects them.")
     elif moves:

@@ -2,6 +2,7 @@
 
 from auto_sorter.cli.context import open_sorter, report
 from auto_sorter.cli.options import command, scope_options
+from auto_sorter.cli.render import output
 from auto_sorter.cli.render.reports import stats_lines
 
 
@@ -10,7 +11,6 @@ from auto_sorter.cli.render.reports import stats_lines
 def stats(days: float | None, under: str | None) -> None:
     """Show how much was sorted, and how well."""
     sorter = open_sorter(last_good_rules=True)
-    reports = sorter.reports(days, under)
-    root = sorter.root
-    figures = reports.stats()
-    report(figures, *stats_lines(figures, root))
+    with output.progress("Counting"):
+        figures = sorter.reports(days, under).stats()
+    report(figures, *stats_lines(figures, sorter.root))

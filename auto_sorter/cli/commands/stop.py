@@ -2,6 +2,7 @@
 
 from auto_sorter.cli.context import control, report
 from auto_sorter.cli.options import command
+from auto_sorter.cli.render import output
 
 
 @command("stop")
@@ -10,5 +11,6 @@ def stop() -> None:
     daemon = control()
     was_running = daemon.daemon.is_taken()
     if was_running:
-        daemon.stop()
+        with output.progress("Finishing the move in hand"):
+            daemon.stop()
     report({"running": False}, "Stopped." if was_running else "The daemon is not running.")

@@ -16,11 +16,21 @@ _PILE_FOR_A_SCRIPT = 201
 
 
 class Interview:
-    """With `files_unasked`, it files what an answer has made automatic, as a watcher would."""
+    """With `files_unasked`, it files what an answer has made automatic, as a watcher would.
+
+    `tidying` is for files that the user named, which are asked about wherever they lie.
+    """
 
     def __init__(
-        self, sorter: Sorter, keyboard: Keyboard, report: MoveReport, *, files_unasked: bool
+        self,
+        sorter: Sorter,
+        keyboard: Keyboard,
+        report: MoveReport,
+        *,
+        files_unasked: bool = False,
+        tidying: bool = False,
     ) -> None:
+        self._tidying = tidying
         self._sorter = sorter
         self._keyboard = keyboard
         self._report = report
@@ -36,7 +46,7 @@ class Interview:
                 self._review_pile()
                 continue
             with output.progress("Reading"):
-                question = self.questions.next()
+                question = self.questions.next(tidying=self._tidying)
             self.show_count()
             if question:
                 self._ask(question)
@@ -47,7 +57,8 @@ class Interview:
         self._keyboard.nudge(f" {count:,} more waiting" if count else "")
 
     def _ask(self, question: Question) -> None:
-        if self._files_unasked and question.first.verdict.action is not Action.ASK:
+        needs_no_answer = question.first.verdict.action in (Action.FILE_NOW, Action.FILE_LATER)
+        if self._files_unasked and needs_no_answer:
             with self._report.moving(len(question.proposals), "Filed") as on_each:
                 filings = self._sorter.sorting.file(question.proposals, on_each)
             self.questions.note_filed(filings, follows_answer=True)

@@ -4,13 +4,14 @@ import os
 from collections.abc import Sequence
 
 from auto_sorter.cli.prompt.keyboard import Keyboard, Quit
-from auto_sorter.cli.render import output
+from auto_sorter.cli.render import output, question
 from auto_sorter.cli.render.moves import LISTED_FILES, MoveReport, filing_lines
 from auto_sorter.daemon.control import Control
 from auto_sorter.errors import SorterError
 from auto_sorter.files import ready
 from auto_sorter.files.item import Item
 from auto_sorter.sorter.core import Sorter
+from auto_sorter.sorter.questions import is_open
 from auto_sorter.sorter.records import Action, Filing, Occasion, Proposal
 
 
@@ -23,6 +24,7 @@ class SortingRun:
         self._occasion = Occasion(accept_from)
         self._quiet = quiet
         self.report = MoveReport(sorter, quiet=quiet)
+        self._tidying = False
         self._found: list[Item] = []
         self._complete: list[Item] = []
         self._planned: list[Filing] = []
@@ -32,6 +34,7 @@ class SortingRun:
         """Find what waits at these paths, or else in the inboxes, and wait for it to be quiet."""
         found: dict[str, Item] = {}
         held: set[str] = set()
+        self._tidying = bool(paths)
         with output.progress("Looking for files"):
             for path in paths or self._sorting.inboxes():
                 try:
@@ -53,7 +56,12 @@ class SortingRun:
             proposals = self._sorting.decide(
                 items, self._occasion, explain=explain, progress=advance
             )
-        self._to_ask = [p for p in proposals if p.verdict.action is Action.ASK]
+        self._to_ask = [
+            proposal
+            for proposal in proposals
+            if proposal.verdict.action in (Action.ASK, Action.LEAVE)
+            and is_open(proposal, tidying=self._tidying)
+        ]
         return proposals
 
     def rehearse(self) -> None:
@@ -72,10 +80,6 @@ class SortingRun:
         output.say(f"Would file {filed} and ask about {len(self._to_ask):,}.")
 
     def _question_lines(self, proposal: Proposal) -> list[str]:
-        from auto_sorter.cli.render import (
-            question,  # It loads rich, which a plain run does without.
-        )
-
         lead, root = f"Would ask  {proposal.item.name} →", self._sorter.root
         if not proposal.shown_options:
             return [f"{lead} no guess"]
@@ -116,7 +120,9 @@ class SortingRun:
         """Today's files are dealt with before a pile is so much as read."""
         from auto_sorter.cli.prompt.interview import Interview  # Only questions need it.
 
-        interview = Interview(self._sorter, keyboard, self.report, files_unasked=True)
+        interview = Interview(
+            self._sorter, keyboard, self.report, files_unasked=True, tidying=self._tidying
+        )
         questions, has_input = interview.questions, True
         singly, pile = questions.divide(*self._sorting.split_by_age(self._complete))
         with Control(self._sorter.home).terminal.attempt():

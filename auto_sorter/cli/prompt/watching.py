@@ -26,7 +26,7 @@ class Watch:
         self._root = sorter.root
         self._control = Control(sorter.home)
         self.report = MoveReport(sorter)
-        self._interview = Interview(sorter, keyboard, self.report, files_unasked=False)
+        self._interview = Interview(sorter, keyboard, self.report)
         self._questions = self._interview.questions
         self._arrived = threading.Event()
         self._stopping = threading.Event()

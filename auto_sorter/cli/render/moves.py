@@ -17,6 +17,8 @@ LISTED_FILES = 10  # More than this many are told by folder.
 
 def filing_lines(sorter: Sorter, filing: Filing, verb: str) -> list[str]:
     """The move, with the new name if there is one, and then each further step."""
+    if filing.target == filing.item.path and not filing.then:
+        return [f"{filing.item.name} stays where it is"]
     is_renamed = os.path.basename(filing.target) != filing.item.name
     place = filing.target if is_renamed else filing.folder
     where = output.place_label(place, filing.is_trash, sorter.root)

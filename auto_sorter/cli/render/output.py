@@ -27,19 +27,28 @@ def say(*lines: str, err: bool = False, **style: Any) -> None:
     if not err and sys.stdout and sys.stdout.isatty():
         shown = map(_broken_at_arrow, shown)
     text = "\n".join(shown)
-    if style and not os.environ.get("NO_COLOR"):
-        text = click.style(text, **style)
-    click.echo(text, err=err)
+    click.echo(_styled(text, style), err=err)
+
+
+def say_in_parts(*parts: tuple[str, dict[str, Any]]) -> None:
+    """One line, of texts that each have a style."""
+    click.echo("".join(_styled(printable(text), style) for text, style in parts))
+
+
+def _styled(text: str, style: dict[str, Any]) -> str:
+    return click.style(text, **style) if style and not os.environ.get("NO_COLOR") else text
+
+
+def columns() -> int:
+    import shutil  # `status` is quicker without it.
+
+    return shutil.get_terminal_size().columns
 
 
 def _broken_at_arrow(line: str) -> str:
     """A long move reads better on two lines than wrapped inside a name."""
-    if " → " not in line:
-        return line
-    import shutil  # `status` is quicker without it.
-
-    is_long = len(line) > shutil.get_terminal_size().columns
-    return line.replace(" → ", "\n    → ", 1) if is_long else line
+    is_long_move = " → " in line and len(line) > columns()
+    return line.replace(" → ", "\n    → ", 1) if is_long_move else line
 
 
 def warn(message: str) -> None:

@@ -6,8 +6,6 @@ import shlex
 import textwrap
 from collections.abc import Sequence
 
-from rich.text import Text
-
 from auto_sorter.cli.render import output
 from auto_sorter.cli.render.cells import cut, padded, width_of
 from auto_sorter.files.paths import printable, shorten
@@ -15,6 +13,7 @@ from auto_sorter.sorter.records import Option, Proposal
 
 SHOWN_OPTIONS = 3
 _PREVIEW_LINES = 16
+_DIM = {"dim": True}
 HELP = (
     "  y  move it to 1          2, 3  move it to that one     n  none of these",
     "  r  edit the name first   k     keep the old name       (r 2, k 2: for 2)",
@@ -88,46 +87,48 @@ def _consequences(proposal: Proposal, option: Option, root: str, explain: bool) 
 
 
 def show_question(group: Sequence[Proposal], root: str) -> None:
-    proposal, item, screen = group[0], group[0].item, output.console()
+    proposal, item = group[0], group[0].item
     details = ["folder" if item.is_folder else output.size_text(item.stamp.size)]
     if proposal.origin:
         details.append(f"from {proposal.origin}")
-    title = Text.assemble((printable(item.name), "bold"), "   ", (" · ".join(details), "dim"))
-    screen.print()
-    screen.print(title, soft_wrap=True)
+    output.say("")
+    output.say_in_parts((item.name, {"bold": True}), ("   " + " · ".join(details), _DIM))
     if summary := what_it_is(proposal):
-        output.say(cut(summary, screen.width), fg="cyan")
+        output.say(cut(summary, output.columns()), fg="cyan")
     if others := [other.item.name for other in group[1:]]:
         output.say(f"and {len(others):,} like it: {output.some_of(others)}")
-    _show_options(group, root)
+    _show_options(proposal, root)
     if proposal.duplicate_of:
         original = shorten(proposal.duplicate_of, root)
         output.say(f"  A duplicate of {original}", "  t moves this copy to the trash.", fg="yellow")
     output.say(*(f"  Note: {note}" for note in proposal.notes), fg="yellow")
 
 
-def _show_options(group: Sequence[Proposal], root: str) -> None:
-    proposal, screen = group[0], output.console()
+def _show_options(proposal: Proposal, root: str) -> None:
+    columns = output.columns()
     options = proposal.shown_options[:SHOWN_OPTIONS]
     if not options:
         output.say("  Nothing to go on yet.", dim=True)
-    labels = [
-        printable(label(option, root)) + ("" if _exists(option) else " (new)") for option in options
-    ]
-    width = min(max(map(width_of, labels), default=0), screen.width // 2)
+    labels = [printable(label(option, root)) + _remark(proposal, option) for option in options]
+    width = min(max(map(width_of, labels), default=0), columns // 2)
     for number, (option, text) in enumerate(zip(options, labels, strict=True), 1):
         lead = f"  {number}  {padded(text, width)}  {output.percent(option.probability):>4}   "
-        room, style = screen.width - width_of(lead) - 1, "green" if number == 1 else ""
-        if number == 1 and option.reasons and room < width_of(option.reasons[0]):
-            lead, room = lead.rstrip() + "\n     ", screen.width - 6
-        line = Text.assemble((lead, style), (_fitting(option.reasons, room), "dim"))
-        screen.print(line, soft_wrap=True)
-        for line_below in _consequences(proposal, option, root, explain=False):
-            screen.print(Text(f"     {printable(line_below)}", style), soft_wrap=True)
+        room, style = columns - width_of(lead) - 1, {"fg": "green"} if number == 1 else {}
+        below = [f"     {line}" for line in _consequences(proposal, option, root, explain=False)]
+        # The strongest reason for the first option is never cut.
+        has_own_line = number == 1 and any(width_of(text) > room for text in option.reasons[:1])
+        reasons = "" if has_own_line else _fitting(option.reasons, room)
+        output.say_in_parts((lead, style), (reasons, _DIM))
+        for line in below:
+            output.say_in_parts((line, style))
+        if has_own_line:
+            output.say(f"     {_fitting(option.reasons, columns - 6)}", dim=True)
 
 
-def _exists(option: Option) -> bool:
-    return option.is_trash or os.path.isdir(option.place)
+def _remark(proposal: Proposal, option: Option) -> str:
+    if option.place == os.path.dirname(proposal.item.path):
+        return " (where it is)"
+    return "" if option.is_trash or os.path.isdir(option.place) else " (new)"
 
 
 def _fitting(reasons: Sequence[str], room: int) -> str:

@@ -14,7 +14,7 @@ from auto_sorter.sorter.piles import PileGroup
 from auto_sorter.sorter.questions import Questions
 
 _SMALLEST_SCREEN = os.terminal_size((60, 14))
-_EXAMPLE_COLUMNS = 24
+_LEAST_EXAMPLE_COLUMNS = 16
 _NUMBER_COLUMNS = 15
 _LISTED_FILES = 200
 _KEYS = "  1 3-5 accept · all · p 2 list · e 2 ask about each · t 9 trash · s skip"
@@ -141,15 +141,15 @@ class PileSession:
             output.say(f"  and {more:,} more; `sort --dry-run` lists them all.")
 
     def _show(self, groups: dict[int, PileGroup]) -> None:
-        room, rows = output.console().width - _NUMBER_COLUMNS - _EXAMPLE_COLUMNS, []
+        titles = {n: g.title + (" (new)" if g.is_new else "") for n, g in groups.items()}
+        room, rows = output.columns() - _NUMBER_COLUMNS, []
+        title_room = min(max(map(len, titles.values())), room - _LEAST_EXAMPLE_COLUMNS)
         for number, group in groups.items():
-            title = group.title + (" (new)" if group.is_new else "")
             example = self._review.files(group.key)[0].new_name
             if group.is_clutter:
                 example = f"frees {output.size_text(group.size)}"
-            rows.append(
-                (number, elided(title, room), f"{group.count:,}", elided(example, _EXAMPLE_COLUMNS))
-            )
+            title, example = elided(titles[number], title_room), elided(example, room - title_room)
+            rows.append((number, title, f"{group.count:,}", example))
         total = output.counted(sum(group.count for group in groups.values()))
         output.say("", f"{total}, by where they would go:", bold=True)
         output.table((">", "Folder", ">Files", "Such as"), rows)
