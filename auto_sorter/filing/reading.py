@@ -66,7 +66,9 @@ class FileReader:
         self._contents = {deep: _Recent[Content]() for deep in (False, True)}
         self._scanned = _Recent[Content]()
         self._origins = _Recent[str]()
-        self._senders: tuple[set[str], Senders] | None = None
+        # Each with what it was worked out from.
+        self._facts = _Recent[tuple[Content, object, Facts]]()
+        self._named: tuple[set[str], Senders] | None = None
 
     @functools.cached_property
     def readers(self) -> "Readers":
@@ -106,14 +108,16 @@ class FileReader:
     def facts(self, item: Item) -> Facts:
         """Those from inside the file, weighed against its name and the user's folders."""
         content = self.content(item)
+        senders = self._senders() if content.facts.issuer or content.facts.doctype else None
+        known = self._facts.get(item)
+        if known and known[0] is content and known[1] is senders:
+            return known[2]
         readings = iter(self._dates(item, content.facts))
         facts = content.facts._replace(date=next(readings, None), other_date=next(readings, None))
-        if facts.issuer or facts.doctype:
-            senders = self._senders_among(self._folders)
-            return facts._replace(
-                issuer=senders.issuer(facts, content.text, self.marked_origin(item))
-            )
-        return facts
+        if senders:
+            issuer = senders.issuer(facts, content.text, self.marked_origin(item))
+            facts = facts._replace(issuer=issuer)
+        return self._facts.put(item, (content, senders, facts))[2]
 
     def date(self, item: Item) -> Fact:
         """The day that the document is from or, failing that, the day the file was changed."""
@@ -151,14 +155,15 @@ class FileReader:
         """The sorter's clock may be set back, to replay a history."""
         return datetime.date.fromtimestamp(max(self._store.clock(), time.time()))
 
-    def _senders_among(self, folders: Folders) -> "Senders":
+    def _senders(self) -> "Senders":
         from auto_sorter.senses.facts.senders import Senders
 
-        if not folders.existing:
-            folders.look()
-        if self._senders is None or self._senders[0] is not folders.existing:
-            self._senders = folders.existing, Senders(map(os.path.basename, folders.existing))
-        return self._senders[1]
+        if self._named is None and not self._folders.existing:
+            self._folders.look()
+        folders = self._folders.existing
+        if self._named is None or self._named[0] is not folders:
+            self._named = folders, Senders(map(os.path.basename, folders))
+        return self._named[1]
 
     def expect(self, item: Item) -> None:
         """Have a first worker start while the learner loads."""

@@ -1,9 +1,11 @@
 """The parts of a file's name, and the forms in which names and texts are compared."""
 
+import functools
 import re
 import unicodedata
 
 _LONGEST_EXTENSION = 12
+_NAMES_REMEMBERED = 512  # One proposal asks about the same name dozens of times.
 
 # What browsers, scanners, cameras and messengers call a file that nobody has named.
 _DEFAULT_WORDS = """
@@ -65,6 +67,7 @@ def has_phrase(text: str, phrase: str) -> bool:
     return re.search(f"(?<!{letter}){spaced}(?!{letter})", text) is not None
 
 
+@functools.lru_cache(_NAMES_REMEMBERED)
 def split_name(name: str) -> tuple[str, str]:
     """Stem and ending, which add up to the name: `b.tar.gz` gives `b` and `.tar.gz`.
 
@@ -86,6 +89,7 @@ def ending_of(name: str) -> str:
     return fold(split_name(name)[1][1:])
 
 
+@functools.lru_cache(_NAMES_REMEMBERED)
 def is_meaningless(name: str) -> bool:
     """Whether a name says nothing: a browser's or scanner's default, an identifier, a number."""
     stem = re.sub(f"{_IDENTIFIER}|^{_APP}", " ", split_name(name)[0], flags=re.IGNORECASE)

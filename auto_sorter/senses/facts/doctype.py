@@ -153,12 +153,16 @@ def _is_filler(word: str) -> bool:
     )
 
 
+def _is_section_heading(page: Page, line: Line) -> bool:
+    return len(line.words) <= 3 and not (line.text.endswith(":") and page.after(line))
+
+
 def _cues(page: Page) -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}
     for line in page.lines:
         is_prose = len(line.words) > _LONGEST_CUE_LINE and not line.has_amount
         for term in line.terms:
-            if term.table == "cue" and (term.key != "cv" or len(line.words) <= 3):
+            if term.table == "cue" and (term.key != "cv" or _is_section_heading(page, line)):
                 phrase = line.plain[term.start : term.end]
                 if not is_prose or " " in phrase or term.key in _PROSE_TYPES:
                     found.setdefault(term.key, set()).add(phrase)

@@ -102,6 +102,8 @@ def could_be_name(name: str) -> bool:
     text = plain(name)
     words = tokens(text)
     letters = sum(map(str.isalpha, name))
+    if re.search(r"[\\{}$=<>]", name):  # Markup
+        return False
     if not 0 < len(name.split()) <= 7 or letters < max(2, 0.6 * len(name)) or "@" in name:
         return False
     if sum(word.islower() for word in name.split()) > 2 or re.search(r"\d{3}|www\.|[!?]$", text):

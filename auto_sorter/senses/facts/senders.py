@@ -1,5 +1,6 @@
 """What the user's own folders call a sender."""
 
+import functools
 from collections.abc import Iterable
 
 from auto_sorter.senses.facts import Fact, Facts
@@ -8,13 +9,19 @@ from auto_sorter.senses.facts.issuer import core_words
 from auto_sorter.senses.facts.vocabulary import plain, tokens, vocabulary
 
 _LETTERHEAD_LINES = 3
+_MOST_FOLDERS = 20_000
+
+
+@functools.lru_cache(_MOST_FOLDERS)  # The folders are listed again whenever one is added.
+def _squeezed(name: str) -> str:
+    return "".join(tokens(plain(name)))
 
 
 class Senders:
     def __init__(self, folder_names: Iterable[str]) -> None:
         self._spellings: dict[str, str] = {}
         for name in sorted(folder_names, reverse=True):
-            self._spellings["".join(tokens(plain(name)))] = name
+            self._spellings[_squeezed(name)] = name
 
     def issuer(self, inside: Facts, text: str, origin: str | None) -> Fact | None:
         """The issuer as a folder spells it; or a folder that is named in the letterhead."""

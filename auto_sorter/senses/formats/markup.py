@@ -4,7 +4,7 @@ import re
 from typing import IO
 
 from auto_sorter.senses.facts.page import boxes_in_text
-from auto_sorter.senses.formats import OPENING_CHARACTERS, Reading
+from auto_sorter.senses.formats import Reading
 from auto_sorter.senses.formats.decoding import opening_text
 
 _HIDDEN = re.compile(
@@ -19,12 +19,13 @@ _STATED_TITLE = re.compile(
     r"""^\s*(?:#\+)?title: *["']?(.+?)["']?\s*$|\\title\{([^{}]+)\}""", re.I | re.M
 )
 _HEADING = re.compile(r"^(?:(#{1,6}|=) +(.+?)(?: +#+)? *|(\w.*)\n(?:={3,}|-{3,}) *)$", re.MULTILINE)
+_CHARACTERS_FOR_FACTS = 1500  # A note tells them at its top.
 _MOST_CHARACTERS_BEFORE_TITLE = 300
 
 
 def read(file: IO[bytes], limit: int) -> Reading:
     text = opening_text(file, limit)
-    shown = _HIDDEN.sub("", text[:OPENING_CHARACTERS].replace("\r\n", "\n"))
+    shown = _HIDDEN.sub("", text[:_CHARACTERS_FOR_FACTS].replace("\r\n", "\n"))
     shown = _EMPHASIS.sub("", _LINK.sub(r"\1", shown)).strip()
     return Reading(text, {}, heading=_title(shown), boxes=boxes_in_text(shown))
 

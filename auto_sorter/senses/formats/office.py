@@ -14,6 +14,7 @@ _ASIDE = re.compile(
     r"word/(?:footnotes|endnotes|comments)\.xml|xl/(?:comments|drawings/drawing)\d+\.xml"
     r"|ppt/notesSlides/notesSlide\d+\.xml|(?:word|ppt)/diagrams/data\d+\.xml"
 )
+_OPENING_SLIDES = 5
 _PROPERTIES = {
     "title": "title",
     "creator": "author",
@@ -35,6 +36,8 @@ def read(file: IO[bytes], limit: int) -> Reading:
         _members(package, pattern) for pattern in (_BODY, _SHEET, _LETTERHEAD, _ASIDE)
     )
     is_deep = limit > OPENING_CHARACTERS
+    left_out = [] if is_deep else sheets + asides + body[_OPENING_SLIDES:]
+    body = body if is_deep else body[:_OPENING_SLIDES]
     if is_deep or not body:  # Beside a table of shared strings, sheets hold little but numbers.
         body += sheets
     prose = package.read_prose(body, limit, Prose(with_numbers=is_deep))
@@ -43,7 +46,7 @@ def read(file: IO[bytes], limit: int) -> Reading:
     return Reading(
         prose.text + margins + notes,
         metadata,
-        is_whole=package.is_within_budget and (is_deep or not (sheets or asides)),
+        is_whole=package.is_within_budget and not left_out,
         heading=prose.title,
         boxes=boxes_in_text(f"{prose.text[:OPENING_CHARACTERS]}\n{margins}"),
     )

@@ -15,7 +15,9 @@ from auto_sorter.senses.formats import OPENING_CHARACTERS, Metadata, Reading
 from auto_sorter.senses.formats.einvoice import MOST_BYTES, invoice_facts
 from auto_sorter.senses.formats.pdf_layout import Run, boxes_in_rows, runs_on_page
 
-_CHARACTERS_PER_PAGE_TRIED = 400  # Ten pages for a quick reading; a scan has no text on any.
+# Each page costs about as much as all else that is done with the file. A scan has no text on any.
+_OPENING_PAGES, _DEEP_PAGES = 4, 500
+_ENOUGH_OPENING_CHARACTERS = 2500
 _STAMP_CHARACTERS = 40  # Scanner apps add a line of real text, such as their own name.
 _MOST_BYTES_READ_AT_ONCE = 2**20  # Quicker than a call back into Python for each piece.
 _MOST_ATTACHMENTS = 10
@@ -33,17 +35,18 @@ def read(file: IO[bytes], limit: int) -> Reading:
         text = ""
         runs: list[Run] = []
         pages_read = 0
-        for number in range(min(len(document), limit // _CHARACTERS_PER_PAGE_TRIED)):
+        is_deep = limit > OPENING_CHARACTERS
+        for number in range(min(len(document), _DEEP_PAGES if is_deep else _OPENING_PAGES)):
             page = document[number]
             characters = page.get_textpage()
             printed = characters.get_text_range(errors="replace")
             filled_in = list(_filled_in(document, page))
-            if not runs and printed.strip() and limit == OPENING_CHARACTERS:
+            if not runs and printed.strip() and not is_deep:
                 runs = runs_on_page(characters, printed, page.get_rotation()) + filled_in
             text += "\n".join([printed, *(run.text for run in filled_in)]) + "\n"
             pages_read += len(printed) >= _STAMP_CHARACTERS or not _has_picture(page)
             page.close()
-            if len(text) >= limit:
+            if len(text) >= (limit if is_deep else _ENOUGH_OPENING_CHARACTERS):
                 break
         is_whole = pages_read == len(document) and bool(text.strip())
         stated = _attached_invoice(document)

@@ -6,7 +6,20 @@ _PASSWORD = (
     r"(?:passwords?|passphrase|passwd|passwort|passwörter|kennwort|kennwörter|mots? de passe"
     r"|contraseñas?|senhas?|palavra-passe|wachtwoord|hasło|lösenord|пароль|密码|密碼|パスワード|비밀번호)"
 )
-_ASCII_SIGNS = ("pass", "kennw", "senha", "wachtw")  # Quicker to look for than the pattern.
+# A piece of each of those words. They are quicker to look for than the pattern.
+_SIGNS = (
+    "pass",
+    "kennw",
+    "señ",
+    "senha",
+    "wachtw",
+    "hasł",
+    "senord",
+    "парол",
+    "密",
+    "パス",
+    "비밀",
+)
 _USER = (
     r"(?:user|login|log-in|e-?mail|benutzer|nutzer|anmelde|identifiant|utilisateur|usu[aá]rio"
     r"|utente|gebruiker|логин|用户名|账号|ユーザー)"
@@ -35,7 +48,7 @@ _MOST_WORDS_IN_A_HEADING = 3
 
 
 def has_password(text: str) -> bool:
-    has_sign = not text.isascii() or any(sign in text for sign in _ASCII_SIGNS)
+    has_sign = any(sign in text for sign in _SIGNS)
     for label in PASSWORD_WORD.finditer(text) if has_sign else ():
         if _has_value(text, label) or _heads_a_column(text, label, f"{_USER}|{_PLACE}"):
             return True

@@ -2,6 +2,7 @@
 
 import functools
 import re
+import string
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,11 +12,11 @@ from auto_sorter.senses.names import fold
 SHORTEST_PHRASE = 12
 _PHRASE_LENGTHS = frozenset({12, 13, 15, 18, 20, 21, 24, 25, 33})
 _LANGUAGES = ("english", "french", "italian", "portuguese", "spanish")
-_WORD = re.compile(r"[^\W\d_]+")
+_NO_LETTERS = str.maketrans(dict.fromkeys(string.punctuation + string.digits + "•“”’，、", " "))
 
 
 def has_wallet(text: str) -> bool:
-    words = _WORD.findall(text)
+    words = text.translate(_NO_LETTERS).split()
     return has_run(words, SHORTEST_PHRASE) or _is_only_a_phrase(text, words)
 
 
