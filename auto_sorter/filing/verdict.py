@@ -55,13 +55,14 @@ class Judge:
         return self._store.learned().gate.judge("", 1.0, runner_up=0.0, examples=10**9).passed
 
     def verdict(self, proposal: Proposal, occasion: Occasion) -> Verdict:
-        if not proposal.options:
-            return Verdict(Action.ASK, proposal.doubt_about("") or "nothing to go on")
-        first, item = proposal.options[0], proposal.item
-        if first.place == item.path.rpartition(os.sep)[0] and _is_settled_here(proposal):
-            return Verdict(Action.LEAVE, "it is where it belongs")
+        item = proposal.item
         if item.is_folder and projects.holds_installation(item.path):
             return Verdict(Action.LEAVE, "Auto-Sorter itself is installed in it")
+        if not proposal.options:
+            return Verdict(Action.ASK, proposal.doubt_about("") or "nothing to go on")
+        first = proposal.options[0]
+        if first.place == item.path.rpartition(os.sep)[0] and _is_settled_here(proposal):
+            return Verdict(Action.LEAVE, "it is where it belongs")
         if reason := self._needs_own_answer(proposal, first):
             return Verdict(Action.ASK, reason)
         if "filed" in proposal.marks:

@@ -76,7 +76,9 @@ def test_a_write_during_a_copy_calls_the_move_off(world, other_drive, monkeypatc
 def any_file_system(request, monkeypatch):
     """NFS lacks the exclusive rename, and exFAT lacks hard links too."""
     if request.param != "exclusive":
-        monkeypatch.setattr(system, "_rename_exclusively", refusing(errno.EINVAL))
+        if os.name == "nt":
+            pytest.skip("every rename on Windows refuses to replace")
+        monkeypatch.setattr(system.native, "rename_exclusively", refusing(errno.EINVAL))
     if request.param == "neither":
         monkeypatch.setattr(os, "link", refusing(errno.EPERM))
 
