@@ -66,5 +66,3 @@ def held_names(unusual: Collection[str], names: Collection[str]) -> set[str]:
     if word_locks:  # Word drops up to two characters from the front of the name.
         held.update(name for name in names if {name[1:], name[2:]} & word_locks)
     return held
-
-

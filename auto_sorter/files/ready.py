@@ -3,7 +3,7 @@
 import os
 import stat
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from auto_sorter.files import system
 from auto_sorter.files.by_products import held_names, unusual_names
