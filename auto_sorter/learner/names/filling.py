@@ -32,7 +32,7 @@ class Part(NamedTuple):
     text: str
     source: str
     share: float  # Of the backers' votes.
-    is_contested: bool = False  # Another text may well be right: files can come out of turn.
+    is_contested: bool = False  # Another text may well be right.
 
     @property
     def is_guess(self) -> bool:
@@ -92,31 +92,29 @@ class Filler:
         """None unless every slot can be filled."""
         parts: list[Part] = []
         is_alike = any(backer.voter.is_alike for backer in backers)
-        senders = {backer.voter.example.sender for backer in backers} - {""}
+        # If the sender's own files are not named after it, that is no guess for this one.
+        sender = self._clues.sender
+        is_known = bool(sender) and any(b.voter.example.sender == sender for b in backers)
         for index, kind in enumerate(shape.kinds):
             votes = votes_on(index, backers)
-            style = elect_style(votes)
             if kind == "date":
-                style = elect_style([*votes, *self._votes_on_dates(style["layout"])])
-                texts = self._dates(votes, style) | self._previous(shape, parts, style)
-                part = _elect(votes, texts, guess="date")
+                part = self._date(shape, parts, votes)
             elif kind == "words":
-                # If its own files are not named after this sender, nor is this one.
-                guess = "" if self._clues.sender in senders else self._clues.main_source
-                texts = self._words([*_sources(votes, is_alike), guess], votes, style, shape)
-                part = _elect(votes, texts, guess=guess)
-                if part and not part.source.startswith("issuer"):
-                    text = self._clues.phrase(part.source, self._folders)
-                    part = part._replace(is_contested=part.is_contested or has_marks(text))
+                guess = "" if is_known else self._clues.main_source
+                part = self._words(shape, votes, _sources(votes, is_alike), guess)
             else:
-                texts = self._numbers(_sources(votes, is_alike), votes, style)
-                part = _elect(votes, texts | self._previous(shape, parts, style))
-                if not part or part.share < 0.5:
-                    part = self._next_number(shape, parts, votes) or part
+                part = self._number(shape, parts, votes, _sources(votes, is_alike))
             if not part:
                 return None
             parts.append(part)
         return parts
+
+    def _date(self, shape: Shape, before: Sequence[Part], votes: Sequence[Vote]) -> Part | None:
+        style = elect_style([*votes, *self._votes_on_dates(elect_style(votes)["layout"])])
+        wanted = {"date", *(source for vote in votes for source in vote.sources)}
+        dates = self._clues.dates(self._folders)
+        texts = {source: write_date(dates[source], style) for source in dates if source in wanted}
+        return _elect(votes, texts | self._previous(shape, before, style), guess="date")
 
     def _votes_on_dates(self, layout: str) -> Iterator[Vote]:
         """Other senders' names settle what `November 12` leaves open: the language, the zeros."""
@@ -140,51 +138,52 @@ class Filler:
                     return {"previous": previous.stem[slot.start : slot.end]}
         return {}
 
-    def _dates(self, votes: Sequence[Vote], style: Mapping[str, str]) -> dict[str, str]:
-        wanted = {"date", *(source for vote in votes for source in vote.sources)}
-        dates = self._clues.dates(self._folders)
-        return {source: write_date(dates[source], style) for source in dates if source in wanted}
-
     def _words(
-        self, sources: Sequence[str], votes: Sequence[Vote], style: dict[str, str], shape: Shape
-    ) -> dict[str, str]:
+        self, shape: Shape, votes: Sequence[Vote], sources: Sequence[str], guess: str
+    ) -> Part | None:
         gap = (re.findall("[-_ ]", "".join(shape.texts)) or [" "])[-1]
-        style = {"gap": gap, "marks": "keep" if gap == " " else "drop"} | style
-        texts = {source: self._clues.phrase(source, self._folders) for source in sources}
-        may_have_digits = any(re.search(r"\d", vote.written) for vote in votes)
+        style = {"gap": gap, "marks": "keep" if gap == " " else "drop"} | elect_style(votes)
+        found = {source: self._clues.phrase(source, self._folders) for source in (*sources, guess)}
         spellings = {letters(vote.written): vote.written for vote in reversed(votes)}
-        if "issuer" in texts and (known := self._issuer_as_written()):
-            spellings[letters(texts["issuer"])] = known
-        return {
+        if "issuer" in found and (known := self._issuer_as_written()):
+            spellings[letters(found["issuer"])] = known
+        may_have_digits = any(re.search(r"\d", vote.written) for vote in votes)
+        texts = {
             source: spellings.get(letters(text)) or spell(text, style)
-            for source, text in texts.items()
-            if re.search(r"[^\W\d_]", text)
-            and text.count(" ") < (_MOST_WORDS if source.startswith(_FACTS) else _MOST_LOOSE_WORDS)
-            and (source in _FACTS or may_have_digits or not re.search(r"[\d@]", text))
+            for source, text in found.items()
+            if _is_fit_for_a_name(source, text, may_have_digits)
         }
+        part = _elect(votes, texts, guess)
+        if part and not part.source.startswith("issuer") and has_marks(found[part.source]):
+            return part._replace(is_contested=True)
+        return part
 
     def _issuer_as_written(self) -> str:
         """In the newest name from the same sender."""
         for example in self._examples:
-            if example.sender == self._clues.sender:
+            if example.sender and example.sender == self._clues.sender:
                 for slot in example.name.pattern.slots:
                     if "issuer" in slot.sources:
                         return example.name.stem[slot.start : slot.end]
         return ""
 
-    def _numbers(
-        self, sources: Sequence[str], votes: Sequence[Vote], style: dict[str, str]
-    ) -> dict[str, str]:
+    def _number(
+        self, shape: Shape, before: Sequence[Part], votes: Sequence[Vote], sources: Sequence[str]
+    ) -> Part | None:
+        style = {"gap": "-", "marks": "dash"} | elect_style(votes)
         outlines = {_outline(vote.written) for vote in votes}
-        numbers = {}
+        texts = {}
         for source in sources:
             code = self._clues.codes.get(source, "")
             if code.isdecimal() and "digits" in style:
-                code = str(int(code)).zfill(int(style["digits"]))
-            code = spell(code, {"gap": "-", "marks": "dash"} | style)
+                code = code.lstrip("0").zfill(int(style["digits"]))
+            code = spell(code, style)
             if source in _FACTS or _outline(code) in outlines:
-                numbers[source] = code
-        return numbers
+                texts[source] = code
+        part = _elect(votes, texts | self._previous(shape, before, style))
+        if part and part.share >= 0.5:
+            return part
+        return self._next_number(shape, before, votes) or part
 
     def _next_number(
         self, shape: Shape, before: Sequence[Part], votes: Sequence[Vote]
@@ -205,6 +204,7 @@ class Filler:
         if not used and not any(years) and 1 not in numbers:  # It runs on from folder to folder.
             used = list(numbers)
         width = min(len(vote.written) for vote in votes)
+        # It is never sure, as files can come out of turn.
         text = f"{max(used, default=0) + 1:0{width}}"
         return Part(text, "count", steps / (len(numbers) - 1), is_contested=True)
 
@@ -220,6 +220,14 @@ def _sources(votes: Sequence[Vote], is_alike: bool) -> list[str]:
         for source, texts in given.items()
         if source in _FACTS or len(set(texts)) > 1 or (is_alike and len(texts) == 1)
     ]
+
+
+def _is_fit_for_a_name(source: str, text: str, may_have_digits: bool) -> bool:
+    """On another page, the place that held a name may hold a sentence, an address or a rule."""
+    most_words = _MOST_WORDS if source.startswith(_FACTS) else _MOST_LOOSE_WORDS
+    if text.count(" ") >= most_words or not re.search(r"[^\W\d_]", text):
+        return False
+    return source in _FACTS or may_have_digits or not re.search(r"[\d@]", text)
 
 
 def _elect(votes: Sequence[Vote], texts: Mapping[str, str], guess: str = "") -> Part | None:
@@ -247,4 +255,5 @@ def _elect(votes: Sequence[Vote], texts: Mapping[str, str], guess: str = "") -> 
 
 
 def _outline(code: str) -> str:
+    """`0-0` for `AC-17`."""
     return re.sub(r"[^\W_]+", "0", code)

@@ -18,9 +18,9 @@ from auto_sorter.learner.names.pattern import pieces
 from auto_sorter.learner.names.spelling import letters
 
 _LEAST_CONFIDENCE = 0.1
-_SHARE_FOR_FIXED_WORDS = 0.3
-_COMMON = 0.6
-_IF_TAKEN = 0.3
+_SHARE_FOR_FIXED_WORDS = 0.3  # That only unlike files have, and this one does not mention.
+_COMMON = 0.6  # With this share, fixed words belong to the folder rather than to some files.
+_IF_TAKEN = 0.3  # A name that is there already suggests a wrong date or number.
 _MOST_SHAPES_TRIED = 40
 _SURE = 0.9
 
