@@ -78,6 +78,23 @@ def test_from_a_download_to_a_filed_invoice_a_correction_and_an_undo(installed, 
     assert world.document()["settings"].get("ocr", False) == bool(shutil.which("tesseract"))
 
 
+def test_a_long_step_that_tells_nothing_still_shows_progress(world):
+    script = """if True:
+        import sys
+        from auto_sorter.cli.render import output
+        with output.progress("Moving"):
+            sys.stdin.readline()
+            output.note_progress("Copying [b]film.mkv", 1, 4)
+            sys.stdin.readline()
+        print("Done")
+    """
+    with terminal(world, "-c", script, command=[sys.executable]) as screen:
+        screen.shows("Moving")
+        screen.press(ENTER, "Copying [b]film.mkv", "25%")
+        screen.press(ENTER)
+        screen.ends("Done")
+
+
 def test_a_name_is_edited_in_place(world):
     world.configure(rule("name", "*", "Documents"))
     world.drop("lease.txt")

@@ -148,4 +148,4 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
 def note_progress(label: str, done: int, total: int) -> None:
     """Let the open bar, if any, tell of a long piece of its work, such as one large copy."""
     for bar in _bars[-1:]:
-        bar.advance(done, total, label)
+        bar.advance_piece(label, done, total)

@@ -1,10 +1,17 @@
 """A progress bar that appears only once the work has taken a while."""
 
 import threading
+from typing import NamedTuple
 
 _SHOWN_AFTER_SECONDS = 0.6
 _REFRESH_SECONDS = 0.2
 _LABEL_COLUMNS = 40
+
+
+class _State(NamedTuple):
+    label: str
+    done: int
+    total: int | None
 
 
 class Bar:
@@ -12,13 +19,18 @@ class Bar:
 
     def __init__(self, label: str) -> None:
         self._label = label
-        self._state: tuple[str, int, int | None] = (label, 0, None)
+        self._whole = _State(label, 0, None)
+        self._piece: _State | None = None
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._draw, daemon=True)
         self._thread.start()
 
-    def advance(self, done: int, total: int, label: str = "") -> None:
-        self._state = (label or self._label, done, total)
+    def advance(self, done: int, total: int) -> None:
+        self._whole, self._piece = _State(self._label, done, total), None
+
+    def advance_piece(self, label: str, done: int, total: int) -> None:
+        """A long piece of the work, such as one large copy, takes the bar until it is done."""
+        self._piece = _State(label, done, total) if done < total else None
 
     def close(self) -> None:
         self._closed.set()
@@ -45,7 +57,9 @@ class Bar:
         ) as bar:
             task = bar.add_task("", total=None)
             while not self._closed.wait(_REFRESH_SECONDS):
-                label, done, total = self._state
+                label, done, total = self._piece or self._whole
+                if total:  # A full bar would stand still, although the work goes on.
+                    done = min(done, total - 1)
                 bar.update(
                     task,
                     description=cut(label, _LABEL_COLUMNS),
