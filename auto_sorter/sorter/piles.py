@@ -15,7 +15,7 @@ from auto_sorter.filing.parts import Parts
 from auto_sorter.filing.piles import LEAST_FILES
 from auto_sorter.filing.piles.arrangement import CLUTTER, UNSURE, Arrangement, State, is_folder
 from auto_sorter.filing.piles.clutter import find_clutter
-from auto_sorter.filing.piles.plan import Plan
+from auto_sorter.filing.piles.plan import Plan, stays_whole
 from auto_sorter.filing.piles.tree import PileGroup, rows
 from auto_sorter.filing.proposal import Proposal
 from auto_sorter.filing.typed_names import checked_name
@@ -92,7 +92,8 @@ class PileReview:
                 for done, proposal in enumerate(proposer.propose(sorted(items), thorough=True), 1):
                     if progress:
                         progress(done, len(items))
-                    yield proposal
+                    if not stays_whole(proposal):
+                        yield proposal
 
             self._plan = Plan(parts, proposals())
             clutter = find_clutter(parts, self._plan.proposals)

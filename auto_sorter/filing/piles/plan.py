@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from auto_sorter.filing.piles.places import Places
-from auto_sorter.filing.proposal import Option, Proposal
+from auto_sorter.filing.proposal import Action, Option, Proposal
 from auto_sorter.learner.groups.description import Description, describe
 from auto_sorter.learner.groups.grouping import group
 from auto_sorter.learner.groups.layout import Layout, Placing
@@ -142,10 +142,15 @@ class Plan:
 
 def is_ruled(proposal: Proposal) -> bool:
     """Whether its first option stands, whatever else is in the pile."""
-    if proposal.automatic or proposal.facts is None:
+    if proposal.automatic or proposal.facts is None or stays_whole(proposal):
         return True
     first = proposal.options[:1]
     return any(option.stub or not all(rule.is_hint for rule in option.rules) for option in first)
+
+
+def stays_whole(proposal: Proposal) -> bool:
+    """Whether it is a folder that must not be offered, such as the running installation."""
+    return proposal.item.is_folder and proposal.verdict.action is Action.LEAVE
 
 
 def _folder_of(proposal: Proposal) -> str:

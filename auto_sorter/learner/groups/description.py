@@ -68,7 +68,9 @@ def describe(
     period = facts.date.value[:4] if facts.date else ""
     year = "" if facts.date and facts.date.where == IN_METADATA else period
     form = _form(extension, content)
-    if doctype in _FOLDER_FOR_DOCTYPE and kind in ("document", "picture", "mail"):
+    if doctype in _ROLE_FOR_DOCTYPE:  # These go by their subject, and not by a sender.
+        general, special = special or general, ()
+    elif doctype in _FOLDER_FOR_DOCTYPE and kind in ("document", "picture", "mail"):
         special = special or (documents, _FOLDER_FOR_DOCTYPE[doctype])
     elif kind == "audio" and "artist" in metadata and general:
         special, sender, period = general, metadata["artist"], metadata.get("album", "")

@@ -179,7 +179,7 @@ class Layout:
         by_place: defaultdict[Place, list[_Group]] = defaultdict(list)
         for group in nameless:
             if group.role and len(group.files) >= self._least:
-                by_place[group.general[0], group.role].append(group)
+                by_place[self._for_role(group.role, group.general)].append(group)
             elif len(group.files) >= max(_LARGE_GROUP, self._least):
                 by_place[group.general].append(group)
             else:
@@ -204,7 +204,10 @@ class Layout:
         if sum(member.role in STUDY_ROLES for member in members) >= 0.3 * len(members):
             return self._documents, "Courses"
         role = _usual([group.role for group in family for _ in group.files], 0.5)
-        return (general[0], role) if role and role in LEADING_ROLES else general
+        return self._for_role(role, general) if role and role in LEADING_ROLES else general
+
+    def _for_role(self, role: str, general: Place) -> Place:
+        return general[0] if role == "Wallpapers" else self._documents, role
 
     def _divide(self, groups: list[_Group], placing: Placing, is_shared: bool = False) -> None:
         """Put groups in a folder, or in folders below it. Loose files are in one that is shared."""
@@ -238,7 +241,7 @@ class Layout:
             elif member.general:
                 self._placings[file] = Placing(member.general, "")
                 if member.role:
-                    by_role[member.general[0], member.role].append(file)
+                    by_role[self._for_role(member.role, member.general)].append(file)
         taken = {placing.place[:2] for placing in self._placings.values()}
         for place, alike in by_role.items():
             if len(alike) >= self._least or place in taken:

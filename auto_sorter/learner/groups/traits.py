@@ -51,8 +51,13 @@ _CODE = re.compile(r"(?<![a-z])([a-z]{2,5})(?:[ _-](?=\d{3}\b))?(\d[\d.]+\d)")
 
 def traits_of(name: str, extension: str, size: int, content: Content, origin: str | None) -> Traits:
     stem, metadata = _COPY_NUMBER.sub("", split_name(name)[0]), content.metadata
+    is_default = is_meaningless(name)
+    # `document (3)` says nothing. `2024_1` may, and so may `IMG_0412` where there is no text.
+    has_pattern = any(map(str.isdigit, stem)) and not (content.text and any(map(str.isalpha, stem)))
+    if is_default and not has_pattern:
+        stem = ""
     lowered, in_name = plain(stem), words(stem)
-    letters = [] if is_meaningless(name) else [word for word in in_name if not word.isdigit()]
+    letters = [] if is_default else [word for word in in_name if not word.isdigit()]
     heading = content.text[:_HEADING_CHARACTERS].lower()
     text = quick_words(content.text[:_TEXT_CHARACTERS])
     opening = quick_words(metadata.get("title", "")[:200]) + text[:_OPENING_WORDS]
@@ -64,7 +69,7 @@ def traits_of(name: str, extension: str, size: int, content: Content, origin: st
         "numbers": _numbers(in_name),
         "start": [lowered[:length] for length in _START_LENGTHS if length <= len(lowered)],
         "first_words": [" ".join(in_name[:count]) for count in range(1, min(len(in_name), 4) + 1)],
-        "shape": _shapes(stem),
+        "shape": _shapes(stem) if stem else [],
         "type": [f".{extension}", kind_of(extension) or extension],
         "size": [f"{steps} {round(math.log2(size + 1) * steps)}" for steps in (0.25, 0.5, 1, 3)],
         "codes": list(map("".join, _CODE.findall(f"{lowered} {heading}"))),

@@ -74,3 +74,13 @@ def test_no_name_comes_from_numbers_people_or_fewer_than_three_files():
     text = "DE44500105175407324931\nProf. Ada Lovelace\nWeek 3"
     assert names_for(*((f"scan {number}.pdf", text) for number in range(4))) == []
     assert names_for(("1.pdf", "Biopsy"), ("2.pdf", "Biopsy"), ("3.pdf", "")) == []
+
+
+def test_a_default_name_groups_nothing():
+    dice, files = random.Random(0), []
+    for terms in ("keel jib tack halyard knot tide", "mulch soil weed compost seed prune"):
+        for number in range(8):
+            name = f"document ({len(files)}).txt" if number % 2 else f"download ({len(files)}).txt"
+            files.append((name, " ".join(dice.choices(terms.split(), k=60))))
+    groups = groups_of(files)
+    assert groups == [groups[0]] * 8 + [groups[8]] * 8 and groups[0] != groups[8]
