@@ -149,6 +149,11 @@ def test_the_title_on_the_page_comes_before_that_of_the_template(read, tmp_path)
     assert titles == {"Sorting Files by What They Say"}
 
 
+def test_a_letterhead_is_no_title(read, tmp_path):
+    facts = read(samples.pdf(tmp_path / "a.pdf", "Acme Ltd\nInvoice 7")).facts
+    assert values(facts, "issuer", "title") == ("Acme Ltd", None)
+
+
 def test_the_summary():
     day, title = Fact("2026-11-07", IN_NAME), Fact("Team minutes", "")
     facts = Facts(day, None, Fact("Acme Ltd", ""), Fact("invoice", ""), Fact("7", ""), title)

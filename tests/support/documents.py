@@ -280,6 +280,10 @@ Subtotaal\t€ 89,00""",
         *("bill", "City Water", "2025-11-03", None),
         "City Water\nStatement\nStatement date: 3 November 2025\nWater 12 m3\nAmount due 31.00",
     ),
+    "short statement": Paper(
+        *("bank statement", "Northfield plc", "2025-11-30", None),
+        "Northfield plc\nAccount statement\nStatement date: 30 Nov 2025\nClosing balance 90.00",
+    ),
     "mailed receipt": Paper(
         *("receipt", "Cloudnine", "2025-06-02", None),
         "Your receipt from Cloudnine\nAmount paid\tDate paid\n$20.00\tJun 2, 2025",

@@ -47,6 +47,8 @@ def doctype(page: Page) -> Fact | None:
         and any(line.has_time for line in page.lines)
     ):
         scores["receipt"] += _HINT  # Tills print the time of day, and often no heading.
+    if "bank statement" in headings and "bank statement" in cues and "bill" not in cues:
+        scores["bank statement"] += 1  # A statement with a balance, and nothing that is metered.
     is_letter = scores.pop("letter") >= _ENOUGH  # Most other types can come as a letter.
     best = max(scores, key=scores.__getitem__)
     if scores[best] < _ENOUGH:

@@ -6,7 +6,7 @@ from datetime import date
 from auto_sorter.senses.facts import IN_METADATA, Fact, Facts
 from auto_sorter.senses.facts.doctype import doctype, is_business
 from auto_sorter.senses.facts.issue_date import issue_date
-from auto_sorter.senses.facts.issuer import issuer
+from auto_sorter.senses.facts.issuer import issuer, key_of
 from auto_sorter.senses.facts.number import number
 from auto_sorter.senses.facts.page import Box, Page
 from auto_sorter.senses.facts.title import title
@@ -24,11 +24,14 @@ def facts_inside(
     dates = [stated.date] if stated.date else issue_date(page, key, is_sent, made, today)
     if made and not dates:
         dates = [Fact(made.isoformat(), IN_METADATA)]
+    sender = stated.issuer or issuer(page, key, is_sent, metadata.get("author", ""))
+    headline = stated.title or title(page, heading, metadata.get("title", ""))
+    is_letterhead = sender and headline and key_of(headline.value) == key_of(sender.value)
     return Facts(
         date=dates[0] if dates else None,
         other_date=dates[1] if len(dates) > 1 else None,
-        issuer=stated.issuer or issuer(page, key, is_sent, metadata.get("author", "")),
+        issuer=sender,
         doctype=kind,
         number=stated.number or number(page, key),
-        title=stated.title or title(page, heading, metadata.get("title", "")),
+        title=None if is_letterhead else headline,
     )
