@@ -17,7 +17,9 @@ from auto_sorter.learner.recurring import RecurringInBatch
 from auto_sorter.learner.sealing import Sealer
 from auto_sorter.senses.content import Content
 from auto_sorter.storage import events
-from auto_sorter.storage.database.learning import OutdatedLesson, outdated_lessons, version_of
+from auto_sorter.storage.database import learning as queries
+from auto_sorter.storage.database.learning import EarlierLesson
+from auto_sorter.storage.database.lessons import has_lessons
 
 if TYPE_CHECKING:
     from auto_sorter.filing.parts import Parts
@@ -44,7 +46,9 @@ class Learning:
     def __init__(self, parts: "Parts") -> None:
         self._parts, self._store, self._reader = parts, parts.store, parts.reader
         self._sealer, self._recurring = Sealer(parts.store.home.key), RecurringInBatch()
-        self._outdated: dict[str, OutdatedLesson] = {}
+        # By the path of their file.
+        self._outdated: dict[str, EarlierLesson] = {}
+        self._moved: dict[str, EarlierLesson] = {}
 
     def run(
         self, roots: Sequence[str], quick: bool, progress: Callable[[int, int], None]
@@ -53,7 +57,7 @@ class Learning:
         if quick:
             read = self._read_in_time(wanted[:QUICK_FILES], progress)
             picks = _in_order_of_time(list(read))
-            examples = map(read.pop, picks)
+            examples: Iterator[events.Example | None] = map(read.pop, picks)
         else:
             picks = _in_order_of_time(wanted)
             examples = self._read(picks)
@@ -71,22 +75,29 @@ class Learning:
         return LearningResult(learned, len(folders), remaining, len(backtest), sum(backtest))
 
     def _wanted(self, roots: Sequence[str]) -> list[Pick]:
-        """New files, and those that were read before the senses last improved."""
+        """New files, those moved or renamed by hand, and those read before the senses improved."""
         for root in roots:
             try:
                 os.scandir(root).close()
             except OSError as error:
                 raise SorterError.from_os(f"Cannot learn from {shorten(root)}", error) from error
         settings, database = self._store.settings, self._store.database
+        if has_lessons(database):
+            self._parts.folders.look()  # The files of a renamed folder have not been moved.
         folders = self._parts.folders.walk(roots).keys() - {inbox.path for inbox in settings.watch}
-        self._outdated = outdated_lessons(database, FEATURES_VERSION)
-        # What the sorter filed unconfirmed is passed over too: only the user teaches.
-        return [
-            pick
-            for pick in sample(folders, settings)
-            if not database.has_filed(pick.item.path, pick.item.stamp)
-            or (pick.item.path in self._outdated and not pick.is_evicted)
-        ]
+        self._outdated = queries.outdated_lessons(database, FEATURES_VERSION)
+        wanted = []
+        for pick in sample(folders, settings):
+            path = pick.item.path
+            # What the sorter filed unconfirmed is passed over too: only the user teaches.
+            if not database.has_filed(path, pick.item.stamp):
+                wanted.append(pick)
+            elif not pick.is_evicted:
+                if earlier := queries.lesson_from_elsewhere(database, pick.item):
+                    self._moved[path] = earlier
+                if earlier or path in self._outdated:
+                    wanted.append(pick)
+        return wanted
 
     def _batches(
         self, picks: list[Pick], examples: Iterator[events.Example | None]
@@ -107,15 +118,21 @@ class Learning:
         store = self._store
         with store.locked():
             new = [example for example in batch if self._is_still_wanted(example)]
-            store.record([*new_places(store, sorted({e.folder for e in new} - noted)), *new])
+            places = new_places(store, sorted({example.folder for example in new} - noted))
+            stale = [events.Retract(self._moved[e.path].id) for e in new if e.path in self._moved]
+            store.record([*places, *stale, *new])
         store.learned()
         sample_crowded(store.database, {example.stamp.size for example in new})
         return new
 
     def _is_still_wanted(self, example: events.Example) -> bool:
+        database = self._store.database
+        if example.path in self._moved:
+            return queries.version_of(database, self._moved[example.path].id) is not None
         if example.replaces:
-            return version_of(self._store.database, example.replaces) < FEATURES_VERSION
-        return not self._store.database.has_filed(example.path, example.stamp)
+            version = queries.version_of(database, example.replaces)
+            return version is not None and version < FEATURES_VERSION
+        return not database.has_filed(example.path, example.stamp)
 
     def _read_in_time(
         self, picks: list[Pick], progress: Callable[[int, int], None]
@@ -141,7 +158,8 @@ class Learning:
 
     def _example(self, pick: Pick) -> events.Example:
         item, folder = pick.item, os.path.dirname(pick.item.path)
-        earlier = self._outdated.get(item.path, OutdatedLesson(0, item.name, ""))
+        outdated = self._outdated.get(item.path)
+        earlier = outdated or self._moved.get(item.path) or EarlierLesson(0, item.name, "")
         if pick.is_evicted:
             features = extract(item.name, item.stamp.size, pick.modified, Content(), None)
             pattern = sender = ""
@@ -158,11 +176,11 @@ class Learning:
             offered=earlier.offered,
             pattern=pattern,
             sender=sender,
-            replaces=earlier.id,
+            replaces=outdated.id if outdated else 0,
             filed=pick.modified,
         )
 
 
 def _in_order_of_time(picks: list[Pick]) -> list[Pick]:
-    """Mixed within each hour: a copied tree is in folder order, which would flatter the backtest."""
+    """Mixed within each hour, as a copied tree is in folder order and would flatter a backtest."""
     return sorted(picks, key=lambda p: (p.modified // 3600, zlib.crc32(os.fsencode(p.item.path))))

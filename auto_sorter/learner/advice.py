@@ -84,9 +84,9 @@ class FileAdvice(Advice):
         return by_kind(f for f in self._features if f not in muted) if muted else self.values
 
     def evidence(self, candidates: Candidates) -> Floats:
-        self.resemblance = Resemblance(candidates)
         alike = np.array([self.meaning.get(folder, 0.0) for folder in candidates.actions])
         flags = candidates.query.memory.totals().flags[candidates.numbers]
+        self.resemblance = Resemblance(candidates, flags[:, RESEMBLANCE_FLAGS])
         return np.column_stack(
             [
                 *self._by_name(candidates, flags[:, _NAME_FLAGS]),

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from auto_sorter.policy.memory import Memory
@@ -80,24 +80,40 @@ class Series:
         filled = (self._filled(folder, date) for date in file_dates)
         return [flag for one in filled for flag in (one == folder, one not in (None, folder))]
 
-    def member_for(self, folder: str, file_dates: Sequence[str], memory: Memory) -> Member | None:
-        """By the one of the file's dates that the series has followed best."""
-        if self.pattern(folder) == folder:
-            return None
+    def members_for(
+        self, folders: Sequence[str], file_dates: Sequence[str], memory: Memory
+    ) -> dict[str, Member]:
+        """For each dated folder, by the one of the file's dates that it has followed best."""
         counts = memory.totals().flags[:, :FLAGS]
-        own = counts[memory.number(folder)].reshape(-1, 2).tolist()
-        pooled = counts[self.members(folder, memory)].sum(axis=0).reshape(-1, 2).tolist()
+        by_series: dict[str, list[tuple[int, float, Member]]] = {}
+        found = {}
+        for folder in folders:
+            pattern = self.pattern(folder)
+            if pattern == folder:
+                continue
+            if pattern not in by_series:
+                pooled = counts[self.members(folder, memory)].sum(axis=0).reshape(-1, 2).tolist()
+                by_series[pattern] = list(self._by_each_date(folder, file_dates, pooled))
+            own, best = counts[memory.number(folder)].reshape(-1, 2).tolist(), 0.0
+            for place, preference, member in by_series[pattern]:
+                agreement = _share(own[place], member.agreement, _SERIES_WEIGHT)
+                if agreement * preference > best:
+                    best = agreement * preference
+                    found[folder] = Member(member.folder, agreement, member.reason)
+        return found
+
+    def _by_each_date(
+        self, folder: str, file_dates: Sequence[str], record: Sequence[Sequence[int]]
+    ) -> Iterator[tuple[int, float, Member]]:
+        """The place and preference of each source, and its member by the whole series' record."""
         # A series that follows any date probably follows the printed one, too.
-        followed = max(agreed / (agreed + clashed + _PRIOR_WEIGHT) for agreed, clashed in pooled)
-        found = []
+        followed = max(_share(one, 0, _PRIOR_WEIGHT) for one in record)
         for place, (kind, source) in enumerate(SOURCES.items()):
             if member := self._filled(folder, file_dates[place]):
                 prior = max(source.prior, 0.94 * followed) if kind == "dated" else source.prior
-                overall = _share(pooled[place], prior, _PRIOR_WEIGHT)
-                agreement = _share(own[place], overall, _SERIES_WEIGHT)
+                agreement = _share(record[place], prior, _PRIOR_WEIGHT)
                 reason = f"{source.wording} {file_dates[place]}"
-                found.append((agreement * source.preference, Member(member, agreement, reason)))
-        return max(found)[1] if found else None
+                yield place, source.preference, Member(member, agreement, reason)
 
 
 def _gaps(period: re.Match[str]) -> str:

@@ -29,7 +29,7 @@ _LEAD_LENGTHS = (1, 2, 3, 5)  # In words.
 _OPENING_CHARACTERS = 400
 _SHOWN = "shown:"  # For the reasons only. It is never stored.
 MEDIA_KINDS = ("picture", "video", "audio")
-_SCANNER_NAME = r"(?i)scan|skm|br[nw]|epson"
+_SCANNER_NAME = r"(?i)(?<![a-z])(?:cam)?scan(?:ner|ned|s)?(?![a-z])|^(?:skm|br[nw]|epson)"
 _METADATA = (
     "author",
     "editor",
@@ -155,7 +155,8 @@ def _from_date(stem: str) -> Iterator[str]:
 def _from_metadata(metadata: dict[str, str]) -> Iterator[str]:
     for key in (*_METADATA, "sender"):
         if value := " ".join(fold(scrub(metadata.get(key, "")[:200])).split())[:60]:
-            yield f"{key}:{value}"
+            is_program = key == "author" and re.search(_SCANNER_NAME, value)  # As CamScanner is.
+            yield f"{'program' if is_program else key}:{value}"
             if key == "sender" and (domain := re.search(r"@([\w.-]+)", value)):
                 yield f"sender:{domain[1]}"
     if size := re.fullmatch(r"([1-9]\d*)x([1-9]\d*)", metadata.get("pixels", "")):

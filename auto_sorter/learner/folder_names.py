@@ -86,6 +86,7 @@ class Clues:
         topic, body = _roots(of("topic")), _roots(of("body"))
         # In the order of `_SOURCES`.
         self.sources = name, head, topic, name | head | body, _roots(kind + of("ext"))
+        self.anywhere = set[str]().union(*self.sources)
         self.words, self.pairs = set(of("word", "title", "head")), set(of("pair", "phrase"))
         self.numbers = {root for root in name if root.isdigit()}
         self.dates = dates(values)
@@ -161,10 +162,9 @@ class FolderNames:
         names = [self._name(folder) for folder in folders]
         places = {p: n for n, p in enumerate(dict.fromkeys(p for m in names for p in m.parts), 1)}
         matches = np.zeros((len(places) + 1, len(_PER_PART)))
-        anywhere = clues.sources[3] | clues.sources[2] | clues.sources[4]
         for text, place in places.items():
             part = self._parts[text]
-            if part.initials in clues.words or not anywhere.isdisjoint(part.roots):
+            if part.initials in clues.words or not clues.anywhere.isdisjoint(part.roots):
                 matches[place] = self._match(part, clues)
         rows = [[places[part] for part in name.parts] + [0] * _DEPTH for name in names]
         levels = matches[np.array([row[:_DEPTH] for row in rows])]
@@ -175,11 +175,14 @@ class FolderNames:
         """Which of `HABITS` this file keeps."""
         name = self._name(folder)
         own, *above = (self._parts[part].roots for part in name.parts[:2])
+        in_name, in_head, in_topic = clues.sources[:3]
         return [
-            *(not source.isdisjoint(own) for source in clues.sources[:3]),
-            bool(above) and not clues.sources[2].isdisjoint(above[0]),
+            not in_name.isdisjoint(own),
+            not in_head.isdisjoint(own),
+            not in_topic.isdisjoint(own),
+            bool(above) and not in_topic.isdisjoint(above[0]),
             not name.numbers.isdisjoint(clues.numbers),
-            *(bool(name.year) and date[:4] == name.year for date in clues.dates[:3]),
+            *([date[:4] == name.year for date in clues.dates[:3]] if name.year else [False] * 3),
         ]
 
     def _match(self, part: Part, clues: Clues) -> list[float]:
@@ -192,13 +195,13 @@ class FolderNames:
         has_initials = len(part.initials) > 1 and part.initials in clues.words
         return [*row, pairs / (len(part.pairs) + 0.1), pairs > 0, has_initials]
 
-    def shared_words(self, folder: str, values: Iterable[str]) -> list[str]:
-        """Those of a file's words that the folder's name bears; for a number, the name above."""
+    def shared_word(self, folder: str, clues: Clues, found: Iterable[str]) -> str:
+        """The first of a file's words that the folder's name bears; for a number, the one above."""
         parts = (self._parts[part].roots for part in self._name(folder).parts[:2])
-        roots = next((roots for roots in parts if not all(map(str.isdigit, roots))), [])
-        starts = {root[0] for root in roots if root and not root.isdigit()}
-        likely = (word for word in values if len(word) > 1 and not starts.isdisjoint(word[:2]))
-        return [word for word in likely if not _roots([word]).isdisjoint(roots)]
+        own = next((roots for roots in parts if not all(map(str.isdigit, roots))), [])
+        met = {root for root in own if root in clues.anywhere and not root.isdigit()}
+        shared = (word for word in found if len(word) > 1 and not met.isdisjoint(_roots([word])))
+        return next(shared, "") if met else ""
 
     def is_for_kind(self, folder: str, clues: Clues) -> bool:
         """Whether it is named for such files, as `Pictures` is for a photo."""

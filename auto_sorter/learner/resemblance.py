@@ -15,13 +15,15 @@ from auto_sorter.policy.candidates import Candidates
 ASPECTS = ("name", "text", "source")
 # Whether the file had each aspect, and was alike in it; that it was compared, and was unfamiliar.
 FLAGS = 2 * len(ASPECTS) + 2
-ALIKE_TEXT = 0.14  # The share of words in common with the most alike file.
+ALIKE_TEXT = 0.16  # The share of words in common with the most alike file.
 USUAL_SHARE = 0.2  # Of a folder's files.
 WORDS_OF_A_TEXT = 6
 _PRIOR_ODD_SHARE = 0.25
 _STRANGER_SHARE = 0.1  # Of the files that seem to go to a folder.
 _TEXT_VIEW = LAYOUT.views.index("text")
 _NAME_FORMS = among("mask")
+_WORDS = among("word")
+_PAIRS = among("pair")
 _SENDERS = among("sender", "issuer", "camera", "artist", "album")
 # Many unrelated files come from one site, or bear the name of one computer's user.
 _CHANNELS = among("origin", "author", "editor")
@@ -31,10 +33,14 @@ _BODY = among("body")
 class Resemblance:
     """Its arrays have a value for each candidate."""
 
-    def __init__(self, candidates: Candidates) -> None:
+    def __init__(self, candidates: Candidates, flags: Ints) -> None:
+        """`flags` has the counts of each candidate's examples."""
         features, self._candidates = candidates.query.features, candidates
         kinds = kinds_of(features)
-        naming = _NAME_FORMS[kinds] | np.array(list(map(_is_telling, features.names)), bool)
+        naming = _NAME_FORMS[kinds]
+        for row in np.flatnonzero(_WORDS[kinds]):
+            word = features.names[row].removeprefix("word:")
+            naming[row] = len(word) > 2 or is_unspaced(word)
         has_text = np.count_nonzero(_BODY[kinds]) >= WORDS_OF_A_TEXT
         self.has = [bool(naming.any()), bool(has_text), bool((_SENDERS | _CHANNELS)[kinds].any())]
         self.name = self._share(naming)
@@ -43,9 +49,11 @@ class Resemblance:
         source = (self.sender > 0) | (self.channel > 0)
         #: Candidate by `ASPECTS`.
         self.is_alike = np.column_stack([self.name > 0, self.text >= ALIKE_TEXT, source])
-        is_close = (self.text >= ALIKE_TEXT) | (self.sender > 0) | (self.name >= USUAL_SHARE)
-        # Weaker signs count only where there is no text that could belie them.
-        self.is_familiar: Array = is_close if has_text else source | (self.name > 0)
+        is_named_so = np.maximum(self.name, self._share(_PAIRS[kinds])) >= USUAL_SHARE
+        is_close = (self.text >= ALIKE_TEXT) | (self.sender > 0) | is_named_so
+        # Weaker signs count only where text would not be expected to settle the matter.
+        goes_by_text = has_text | (usual_aspects(flags)[:, ASPECTS.index("text")] > 0.5)
+        self.is_familiar: Array = is_close | (~goes_by_text & (source | (self.name > 0)))
 
     def _share(self, rows: Array) -> Floats:
         """The largest share of the folder's files that has one of these features."""
@@ -79,8 +87,3 @@ def most_for_a_stranger(flags: Ints) -> float:
     compared, unfamiliar = flags[-2:].tolist()
     odd_share = (unfamiliar + _PRIOR_ODD_SHARE) / (compared + 1)
     return float(odd_share / (odd_share + _STRANGER_SHARE))
-
-
-def _is_telling(feature: str) -> bool:
-    word = feature.removeprefix("word:")
-    return word != feature and (len(word) > 2 or is_unspaced(word))

@@ -40,8 +40,9 @@ class Weighing:
         # A dated folder hands its probability on to the member for the file's date, as far as
         # its series goes by such dates.
         self._members: dict[int, Member] = {}
+        members = series.members_for(candidates.actions, advice.clues.dates, self._memory)
         for column, folder in enumerate(candidates.actions):
-            member = series.member_for(folder, advice.clues.dates, self._memory)
+            member = members.get(folder)
             if member and member.folder != folder and member.folder not in advice.without:
                 self._members[column] = member
 
@@ -106,9 +107,9 @@ class Weighing:
     def _reason_from_name(self, folder: str) -> str:
         values = self.advice.values_for(folder)
         kinds = "word", "who", "doctype", "title", "head", "ext", "body"
-        words = [word for kind in kinds for word in values.get(kind, ())]
-        if shared := self.advice.names.shared_words(folder, words):
-            return f'"{shared[0]}" is in the folder\'s name'
+        words = (word for kind in kinds for word in values.get(kind, ()))
+        if shared := self.advice.names.shared_word(folder, self.advice.clues, words):
+            return f'"{shared}" is in the folder\'s name'
         if self.advice.meaning.get(folder, 0) >= _CLOSE_IN_MEANING:
             return "close in meaning to the folder's name"
         return ""

@@ -45,7 +45,7 @@ class Segment(NamedTuple):
         return cls(first, last, codes[places] | places.astype(np.uint64), examples.astype("<u2"))
 
     def postings(self) -> Array:
-        counts = np.diff((self.directory & _LOW_MASK).view(np.int64))
+        counts: Ints = np.diff((self.directory & _LOW_MASK).view(np.int64))
         codes = self.directory[:-1] & ~_LOW_MASK
         postings: Array = (codes + np.uint64(self.first)).repeat(counts) + self.examples
         return postings

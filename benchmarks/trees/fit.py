@@ -9,8 +9,12 @@ import argparse
 import os
 import tempfile
 from collections.abc import Iterable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 from network import STEPS, Stream, train
 from practice import Practice, from_households, from_tree
 from recording import record
@@ -38,19 +42,32 @@ def read_tree(clones: Path, tree: Tree) -> list[File]:
     return files
 
 
+def _stream_of(practice: Practice, start: StartingWeights) -> Stream | None:
+    questions = list(record(practice, start))
+    return Stream.of(questions) if questions else None
+
+
 def fit(
-    real: list[list[File]], synthetic: Iterable[Practice], steps: int = STEPS
+    real: list[list[File]], synthetic: Iterable[Practice], steps: int = STEPS, each: Any = map
 ) -> StartingWeights:
+    """First roughly, where every answer is given; then also where right moves go unanswered.
+
+    `each` is `map`, or that of a pool of processes.
+    """
     weighted = [(practice, SYNTHETIC_SHARE) for practice in synthetic]
     for seed, files in enumerate(real):
         others = [file for tree in real if tree is not files for file in tree]
         weighted += ((practice, 1.0) for practice in from_tree(files, others, seed))
+    start = StartingWeights(np.zeros((len(COLUMNS) + 1, 0), "f"), np.zeros(len(COLUMNS) + 1, "f"))
     streams, shares = [], []
-    for practice, weight in weighted:
-        if questions := list(record(practice)):
-            streams.append(Stream.of(questions))
-            shares.append(weight * len(questions) ** 0.75)  # So that no long one dominates.
-    start = train(streams, shares, steps)
+    for has_trust, length in ((False, steps // 5), (True, steps)):
+        chosen = [pair for pair in weighted if pair[0].has_trust == has_trust]
+        recorded = each(partial(_stream_of, start=start), [practice for practice, _ in chosen])
+        for stream, (_, weight) in zip(recorded, chosen, strict=True):
+            if stream:
+                streams.append(stream)
+                shares.append(weight * len(stream.candidates) ** 0.75)  # No long one dominates.
+        start = train(streams, shares, length)
     meaning = COLUMNS.index("folder.meaning")
     start.hidden[meaning], start.weights[meaning] = 0, MEANING_WEIGHT
     return start
@@ -62,7 +79,8 @@ def main() -> None:
     clones = parser.parse_args().clones
     os.environ["TZ"] = "UTC"  # For the workers, which give a document's times as local ones.
     real = [read_tree(clones, tree) for tree in trees() if tree.role == "fit"]
-    starting_weights.save(fit(real, from_households()))
+    with ProcessPoolExecutor() as pool:
+        starting_weights.save(fit(real, from_households(), each=pool.map))
 
 
 if __name__ == "__main__":

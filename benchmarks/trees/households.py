@@ -95,7 +95,7 @@ class Habit:
         return File(f"{stem}.{self.extension}", self.folder, now, size, content, origin)
 
 
-def household(seed: int, length: int) -> list[File]:
+def household(seed: int, length: int, is_changing: bool = False) -> list[File]:
     person = Person(seed)
     chance = person.chance
     habits = [Habit(person) for _ in range(chance.choice((1, 2, 3, 3, 4, 6, 12)))]
@@ -105,8 +105,11 @@ def household(seed: int, length: int) -> list[File]:
             habit.folder = habit.extension.upper() if is_by_ending else habits[0].folder
     shares = [(place + 1) ** -0.5 for place in range(len(habits))]
     gap = chance.choice((0.1, 60, 3600, DAY, 5 * DAY))
-    slips, strays = chance.choice((0, 0, 0.02)), chance.choice((0, 0.03, 0.1))
-    changes = chance.choice((0, 0.01, 0.02))
+    slips, strays = (
+        0.02 if is_changing else chance.choice((0, 0, 0.02)),
+        chance.choice((0, 0.03, 0.1)),
+    )
+    changes = 0.03 if is_changing else chance.choice((0, 0.01, 0.02))
     files, now = [], 1.7e9 + chance.uniform(0, 365 * DAY)
     for _ in range(length):
         now += chance.expovariate(1 / gap)

@@ -30,7 +30,8 @@ class Filer(Person):
         self.address = self.words(6)
         self.jargon = {doctype: self.words(25) for doctype in _DOCTYPES}
         self.tidy_name, self.period = chance.choice(_TIDY_NAMES), chance.choice(_PERIODS)
-        self.by_issuer = chance.choice((0, 0, 0.5, 1))
+        self.by_issuer = chance.choice((0, 0, 0, 0.5, 1))
+        self.has_expenses = chance.random() < 0.5  # One folder for all that was bought.
         self.purposes = [word.title() for word in chance.sample(self.vocabulary[200:], 3)]
         self.by_purpose = chance.choice((0, 0, 0.5, 1))  # As in business and private.
 
@@ -44,7 +45,9 @@ class Sender:
         self._template = jargon + filer.words(chance.choice((3, 10, 40)))
         chance.shuffle(self._template)
         self._folder = f"{self._doctype.title()}s"
-        if chance.random() < filer.by_purpose:
+        if filer.has_expenses and self._doctype in ("invoice", "receipt"):
+            self._folder = filer.purposes[0]
+        elif chance.random() < filer.by_purpose:
             self._folder = chance.choice(filer.purposes)
         if chance.random() < filer.by_issuer:
             self._folder += f"/{self._name}"
@@ -92,7 +95,7 @@ def paperwork(seed: int, filed: int, arriving: int) -> list[File]:
     filer = Filer(seed)
     chance = filer.chance
     senders = [Sender(filer) for _ in range(chance.choice((1, 2, 4, 6, 10)))]
-    newcomers, gap = chance.choice((0, 0.05, 0.15)), 30 * DAY / len(senders)
+    newcomers, gap = chance.choice((0, 0.1, 0.2)), 30 * DAY / len(senders)
     files, now = [], 1.7e9 + chance.uniform(0, 365 * DAY)
     for place in range(filed + arriving):
         is_sitting = place > filed and seed % 2 and chance.random() < 0.8

@@ -14,7 +14,9 @@ from auto_sorter.learner.words import words
 
 FIRST_DAY_FILES = 60
 NARROW_FILES = 60
+STRANGERS = 100
 HOUSEHOLD_LENGTHS = [70] * 60 + [10] * 150 + [4] * 400 + [2] * 200  # First impressions count.
+CHANGING_HOUSEHOLDS = 40
 PAPERWORK_LENGTHS = [(60, 30)] * 40 + [(20, 10)] * 40 + [(0, 50)] * 30 + [(0, 6)] * 100
 
 
@@ -30,14 +32,15 @@ class Practice(NamedTuple):
 def from_tree(files: list[File], others: list[File], seed: int) -> Iterator[Practice]:
     chance, half = random.Random(seed), len(files) // 2
     endings = {_ending(file) for file in files}
-    strangers = [file for file in others if _ending(file) in endings]
-    yield Practice(files, strangers=strangers, stranger_share=0.03, has_trust=True)
+    alike = [file for file in others if _ending(file) in endings]
+    strangers = chance.sample(alike, min(len(alike), STRANGERS))
+    yield Practice(files, strangers=strangers, stranger_share=0.02, has_trust=True)
     yield Practice(files[:FIRST_DAY_FILES], empty_folders=[file.folder for file in files])
     downloads = [file._replace(name=_download_name(file, chance)) for file in files[half:]]
     yield Practice(files[:half] + downloads, filed=half, has_trust=seed % 2 == 0)
     # In another order, what was filed last says nothing.
     mixed = zip(chance.sample(files, half), files, strict=False)
-    yield Practice([file._replace(time=slot.time) for file, slot in mixed])
+    yield Practice([file._replace(time=slot.time) for file, slot in mixed], has_trust=seed % 2 == 1)
 
     largest = [folder for folder, _ in Counter(file.folder for file in files).most_common(3)]
     for narrow in (
@@ -56,8 +59,10 @@ def from_households(every: int = 1) -> Iterator[Practice]:
             empty_folders=[file.folder for file in files] if seed % 3 == 0 else (),
             strangers=[household(-seed * 9 - n - 1, 1)[0] for n in range(length // 10)],
             stranger_share=0.05,
-            has_trust=seed % 2 == 0,
+            has_trust=seed % 2 == 0 and length > FIRST_DAY_FILES,
         )
+    for seed in range(0, CHANGING_HOUSEHOLDS, every):
+        yield Practice(household(len(HOUSEHOLD_LENGTHS) + seed, 100, is_changing=True))
     for seed, (filed, arriving) in list(enumerate(PAPERWORK_LENGTHS))[::every]:
         yield Practice(
             paperwork(seed, filed, arriving),

@@ -9,22 +9,21 @@ from pathlib import PurePosixPath
 from practice import Practice
 from streams import File, default_name
 
-from auto_sorter.learner.advice import COLUMNS
 from auto_sorter.learner.features import extract
 from auto_sorter.learner.learner import Learner
 from auto_sorter.learner.sealing import seal
-from auto_sorter.learner.weighing import Weighing
+from auto_sorter.learner.weighing import Guess
 from auto_sorter.policy.arrays import Floats
+from auto_sorter.policy.gate import Gate
+from auto_sorter.policy.weights import StartingWeights
 
 ROOT = os.path.abspath("root")
 KEY = bytes(32)
-ANSWERS_BEFORE_TRUST = 30
-_PLAIN_SIGNS = [COLUMNS.index(name) for name in ("all.neighbours", "all.votes", "like.familiar")]
 
 
-def record(practice: Practice) -> Iterator[tuple[Floats, Floats]]:
-    """Each question's evidence, and its outcome. Neither depends on the learner's weights."""
-    learner, chance = Learner(ROOT, KEY), random.Random(0)
+def record(practice: Practice, start: StartingWeights) -> Iterator[tuple[Floats, Floats]]:
+    """Each question's evidence, and its outcome. The weights matter only where there is trust."""
+    learner, gate, chance = Learner(ROOT, KEY, start), Gate(), random.Random(0)
     existing = with_parents(practice.empty_folders)
     for lesson, file in enumerate(practice.files):
         learner.set_folders(existing)
@@ -36,14 +35,28 @@ def record(practice: Practice) -> Iterator[tuple[Floats, Floats]]:
         asked = features
         if lesson < practice.filed and lesson % 2 and file.content.text:
             asked = features_of(file._replace(name=default_name(file.name, chance)))
-        if weighing := learner.weigh(asked, file.time):
-            yield weighing.candidates.evidence, weighing.outcome(folder)
         existing |= with_parents([file.folder])
-        is_trusted = practice.has_trust and lesson > practice.filed + ANSWERS_BEFORE_TRUST
-        if is_trusted and weighing and _is_plain(weighing, folder) and chance.random() < 0.8:
-            learner.use(folder, file.time)
-        else:
-            learner.remember(lesson, seal(features, KEY), folder, file.time, weighing)
+        if weighing := learner.weigh(asked, file.time):
+            outcome = weighing.outcome(folder)
+            yield weighing.candidates.evidence, outcome
+            if practice.has_trust:
+                guesses = weighing.guesses(learner.policy.weights, 1, "")
+                if lesson >= practice.filed and _is_rightly_moved(gate, guesses, lesson, folder):
+                    learner.use(folder, file.time)
+                    continue
+                learner.policy.weights.step(weighing.candidates.evidence, outcome)
+        learner.remember(lesson, seal(features, KEY), folder, file.time, weighing)
+
+
+def _is_rightly_moved(gate: Gate, guesses: list[Guess], lesson: int, folder: str) -> bool:
+    """If not, the user answers, and the gate hears of it."""
+    for best in guesses:
+        facts = {"runner_up": 0, "examples": best.examples, "audit_key": str(lesson)}
+        is_right = best.folder == folder
+        if is_right and best.is_familiar and gate.judge(folder, best.probability, **facts).passed:
+            return True
+        gate.answered(lesson, best.folder, best.probability, is_right)
+    return False
 
 
 def features_of(file: File) -> list[str]:
@@ -57,12 +70,3 @@ def place(folder: str) -> str:
 def with_parents(folders: Iterable[str]) -> set[str]:
     paths = {path for f in set(folders) for path in [PurePosixPath(f), *PurePosixPath(f).parents]}
     return {place(str(path)) for path in paths if path.parts}
-
-
-def _is_plain(weighing: Weighing, folder: str) -> bool:
-    """Stands in for the gate, which would need the very weights that are being fitted."""
-    candidates = weighing.candidates
-    if folder not in candidates.actions:
-        return False
-    row = candidates.actions.index(folder)
-    return bool(candidates.sizes[row] > 3 and candidates.evidence[row, _PLAIN_SIGNS].min() > 0.95)

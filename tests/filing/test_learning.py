@@ -141,6 +141,21 @@ def test_files_are_read_again_when_the_senses_have_improved(world, monkeypatch):
     assert reasons[0] == 'like 1 file with "mooring" in the name'
 
 
+def test_a_file_that_was_moved_by_hand_is_learned_anew_and_a_renamed_folder_is_not(world):
+    path = world.put("Documents/Boat/mooring.txt")
+    world.put("Documents/Car/tyres.txt")
+    sorter = world.sorter()
+    sorter.learn()
+    (world.documents / "Harbour").mkdir()
+    path.rename(world.documents / "Harbour/mooring fee.txt")
+    (world.documents / "Car").rename(world.documents / "Van")
+    assert [sorter.learn().learned for _ in range(2)] == [1, 0]
+    best = sorter.propose(world.drop("mooring 2.txt")).options[0]
+    assert world.short(best.folder) == "Documents/Harbour"
+    assert best.reasons[0] == 'like 1 file with "mooring" in the name'
+    assert world.options(sorter, "tyres 2.txt")[0] == "Documents/Van"
+
+
 def state_of(world):
     """What a new process proposes, and the snapshot that it leaves."""
     path = paper(world.inbox / "download.pdf", "Adobe Systems Ltd", datetime.date(2023, 5, 5))

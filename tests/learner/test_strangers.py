@@ -6,10 +6,10 @@ from support.desk import DAY, HOUR, Desk, place
 RESEARCH = """abstract introduction method results experiment model data network training analysis
     university theorem figure algorithm performance baseline propose evaluate approach learning"""
 STRANGERS = {
-    "passport.pdf": "Passport of the United Kingdom. Surname, given names, nationality, date of birth",
+    "passport.pdf": "Passport of the United Kingdom. Surname, given names, nationality, birth",
     "codes.pdf": "Keep these codes in a safe place. Each of them signs you in to your account once",
     "download.pdf": "Biopsy results. Analysis of the tissue sample shows benign cells, no action",
-    "Invoice 2041.pdf": "Invoice for the repair of a boiler. Total due within thirty days, VAT paid",
+    "Invoice 2041.pdf": "Invoice for the repair of a boiler. Total due within thirty days",
     "scan0042.pdf": "",
 }
 
