@@ -83,7 +83,7 @@ def test_the_inbox_is_swapped_for_an_empty_folder_and_back(world, loop):
     watching.until(lambda: watching.problems)
     world.inbox.mkdir()
     watching.idle()
-    world.inbox.rmdir()
+    world.inbox.rename(world.root / "empty")
     (world.root / "away").rename(world.inbox)
     world.drop("b.txt")
     watching.until(lambda: watching.asked == ["a.txt", "b.txt"])
