@@ -44,12 +44,12 @@ def test_a_question_says_what_the_file_is_and_offers_two_folders(world, desktop,
     world.download("<b>9f1c.txt", INVOICE)
     until(desktop.count)
     desktop.press("Documents/Other")
-    until(lambda: list(contents(world.documents)) == ["Other/<b>9f1c.txt"])
+    (filed,) = until(lambda: list(contents(world.documents)))
     ((title, body),) = desktop.dismiss()
     what, first, second = body.split("\n")
     assert (title, what) == ("<b>9f1c.txt", "Invoice · Acme Ltd · 7 Nov 2026")
     assert first.startswith("Move to Documents/Bills as 2026-11-07 Acme")
-    assert second.startswith("Or to Documents/Other?")
+    assert second.startswith("Or to Documents/Other as " + filed.removeprefix("Other/"))
     assert world.events("answer")[0]["channel"] == "asked"
 
 

@@ -28,7 +28,7 @@ def assert_works(world):
 DAMAGE = {
     "emptied": lambda data: b"",
     "cut": lambda data: data[: len(data) // 2],
-    "zeros": lambda data: data[:4096] + bytes(len(data) - 4096),
+    "zeros": lambda data: data[: len(data) // 2].ljust(len(data), b"\0"),
     "noise": lambda data: random.Random(1).randbytes(len(data)),
     "one value": lambda data: data.replace(b"sonata 2", b"sonata 7"),
 }
@@ -64,10 +64,7 @@ def test_a_damaged_snapshot_is_rebuilt(used, pattern, damage):
     rules = used.rules("learned")
     paths = list((used.home / "snapshot").glob(pattern))
     for path in paths:
-        data = path.read_bytes()
-        path.write_bytes(
-            data[:200] + bytes(len(data) - 200) if damage == "zeros" else DAMAGE[damage](data)
-        )
+        path.write_bytes(DAMAGE[damage](path.read_bytes()))
     assert_works(used)
     used.sorter().teach(used.inbox / "sonata 2.abc", "Documents/Music")
     assert paths and [raw for raw in used.rules("learned") if "Food" in raw["destination"]] == [

@@ -193,3 +193,18 @@ def test_the_daemon_can_be_the_first_to_open_it(private_home):
         private_home.run("stop")
         process.communicate()
     assert "was stopped" not in (private_home.home / "daemon.log").read_text()
+
+
+def test_version_2_keeps_its_lessons_names_and_steps(world):
+    unpack(world, "2")
+    sorter = world.sorter()
+    assert world.options(sorter, "e.txt", "Lentils with onion")[0] == "Documents/Recipes"
+    assert [world.short(hit.path) for hit in sorter.history.search("melanoma")] == [
+        "Documents/Health/m.eml"
+    ]
+    bill = world.drop("download (20).txt", "Acme Ltd\nInvoice\nInvoice date: 20 May 2026")
+    assert sorter.propose(bill).options[0].name == "2026-05-20 Acme.txt"
+    assert sorter.undo() == world.inbox / "film.mkv"
+    assert world.waiting() == [bill.name, "film.en.srt", "film.mkv", "slip.txt"]
+    assert not (world.root / "Backup").exists()
+    assert sorter.undo() == world.documents / "Post/lease.txt" and world.warnings == []
