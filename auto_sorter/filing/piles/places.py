@@ -71,7 +71,9 @@ class Places:
         top, *names = placing.place
         names = list(map(safe_name, names))
         for own in map(safe_name, placing.proper_names):
-            depth = names.index(own) + 1
+            # The subject's own part may have a role added, as in `Choir meetings`.
+            depths = (n for n, name in enumerate(names, 1) if f"{name} ".startswith(f"{own} "))
+            depth = next(depths, len(names))
             if os.path.isdir(canonical(os.path.join(top, *names[:depth]))):
                 break
             if found := self._namesake(own, top):

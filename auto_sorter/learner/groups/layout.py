@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeVar
 
 from auto_sorter.learner.groups.description import Description, Place
 from auto_sorter.learner.groups.grouping import Progress
-from auto_sorter.learner.groups.naming import FILES_TO_RECUR, Name, Naming
+from auto_sorter.learner.groups.naming import FILES_TO_RECUR, Name, Naming, by_rival_subjects
 from auto_sorter.learner.groups.phrases import Wording, course_in, headings, phrases_of
-from auto_sorter.learner.groups.roles import LEADING_ROLES, STUDY_ROLES
+from auto_sorter.learner.groups.roles import LEADING_ROLES, ROLES, STUDY_ROLES, with_role
 from auto_sorter.learner.words import plain
 from auto_sorter.senses.facts.issuer import key_of
 
@@ -64,9 +64,10 @@ class Layout:
             elif len(files) < FILES_TO_RECUR:
                 loose += files
             else:
-                sampled.append(
-                    (files, self._naming.sample([self._files[f].wording for f in files]))
-                )
+                wordings = [self._files[file].wording for file in files]
+                for part in by_rival_subjects(wordings):
+                    sample = self._naming.sample([wordings[number] for number in part])
+                    sampled.append(([files[number] for number in part], sample))
         named = []
         for files, sample in sampled:
             names = self._naming.names(sample)
@@ -78,7 +79,7 @@ class Layout:
         candidates = {file: self._files[file] for file in loose} | candidates
         self._place_special({file: found for file, found in candidates.items() if found.special})
         self._place_loose([file for file, found in candidates.items() if not found.special])
-        return self._placings
+        return _without_only_children(self._placings)
 
     def name_parts(self, parts: Sequence[Sequence[int]], parent: Place) -> list[str]:
         """Names that tell the parts of one folder apart; empty for a part that nothing does."""
@@ -246,6 +247,22 @@ class Layout:
         for place, alike in by_role.items():
             if len(alike) >= self._least or place in taken:
                 self._placings |= dict.fromkeys(alike, Placing(place, "by what it is"))
+
+
+def _without_only_children(placings: dict[int, Placing]) -> dict[int, Placing]:
+    """`Choir meetings` for a `Choir/Meetings` that is all there is in `Choir`."""
+    places = {placing.place for placing in placings.values()}
+    of_subjects = {placing.place for placing in placings.values() if placing.proper_names}
+    branches = Counter(place[:depth] for place in places for depth in range(2, len(place) + 1))
+    shorter = {}
+    for place in of_subjects:
+        if len(place) > 2 and branches[place[:-1]] == 1 and place[-1] in ROLES:
+            *above, subject, role = place
+            shorter[place] = (*above, with_role(subject, role))
+    return {
+        file: placing._replace(place=shorter.get(placing.place, placing.place))
+        for file, placing in placings.items()
+    }
 
 
 def _letters(wording: Wording) -> str:

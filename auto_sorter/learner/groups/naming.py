@@ -12,6 +12,7 @@ FILES_TO_RECUR = 3  # Others may see a folder's name, so no rarer word of a docu
 _LEAST_APTNESS = 0.1
 _IN_TEXT = (0, 0.2, 0.3, 0.4)  # What a word gains by being there once, twice or more often.
 _MOST_WORTH = 1.5
+_PLAINLY = 1.3  # In both name and heading, or as the title of a course.
 _SAMPLED_FILES = 16
 _LEAST_SHARE = 0.2
 _SAME_FILES = 0.75  # A longer phrase replaces its part if this share of the part's files has it.
@@ -86,6 +87,30 @@ class Naming:
             if aptness[key] >= _LEAST_APTNESS
         )
         return sorted(names, key=lambda name: (-name.aptness, name.key))
+
+
+def by_rival_subjects(wordings: Sequence[Wording]) -> list[list[int]]:
+    """The group in parts, if nearly each file states plainly one of a few subjects; else whole.
+
+    Two courses of one university can be more alike than the lectures and exams of one course.
+    """
+
+    def stated(wording: Wording) -> set[str]:
+        return {key for key, phrase in phrases_of(wording).items() if phrase.worth >= _PLAINLY}
+
+    sampled = list(map(stated, wordings[:: math.ceil(len(wordings) / _SAMPLED_FILES)]))
+    counts = Counter(key for keys in sampled for key in keys)
+    rivals: list[str] = []
+    for key in sorted(counts, key=lambda key: (-counts[key], key)):
+        is_apart = not any(key in keys and not keys.isdisjoint(rivals) for keys in sampled)
+        if counts[key] >= FILES_TO_RECUR and is_apart:
+            rivals.append(key)
+    if len(rivals) < 2 or sum(map(counts.__getitem__, rivals)) < _SAME_FILES * len(sampled):
+        return [list(range(len(wordings)))]
+    parts: dict[str, list[int]] = {}
+    for number, keys in enumerate(map(stated, wordings)):
+        parts.setdefault(next((key for key in rivals if key in keys), ""), []).append(number)
+    return list(parts.values())
 
 
 def _with_text(phrase: Phrase, times: int) -> Phrase:

@@ -45,6 +45,7 @@ _OVER_SUBJECTS = {
     " etude partitura partitur musescore imslp",
     "Wallpapers": "wallpaper wallpapers",
 }
+ROLES = frozenset(_STUDY | _OF_A_SUBJECT)
 STUDY_ROLES = frozenset(_STUDY)
 LEADING_ROLES = frozenset(_OVER_SUBJECTS)
 ROLE_BY_WORD = {
@@ -53,6 +54,14 @@ ROLE_BY_WORD = {
     for word in words.split()
 } | dict.fromkeys(("problem set", "problem sheet", "hw#"), "Assignments")
 _WORD = re.compile(r"problem s(?:et|heet)|hw#|[^\W\d_]+")
+
+
+def with_role(subject: str, role: str) -> str:
+    """The name for a folder that holds one role of a subject. Lectures go without saying."""
+    if role == "Lectures":
+        return subject
+    is_english = role.isascii() and role.endswith("s")
+    return f"{subject} {role.lower() if is_english else role}"
 
 
 def role_in(text: str) -> str:

@@ -113,6 +113,26 @@ def test_a_dump_in_documents_is_tidied_although_it_was_learned_from(world):
     }
 
 
+def test_a_subject_with_one_role_gets_one_folder(world):
+    (world.documents / "Hobbies" / "Sailing").mkdir(parents=True)
+    garden = notes(world, "Garden", GARDEN, name="{subject} minutes {number}.txt")
+    sailing = notes(world, "Sailing", SAILING, name="{subject} report {number}.txt")
+    plan = plan_of(world)
+    assert folders_of(plan, garden) == {"Documents/Garden meetings"}
+    assert folders_of(plan, sailing) == {"Documents/Hobbies/Sailing"}
+
+
+def test_two_courses_from_one_template_get_a_folder_each(world):
+    notes(world, "Garden", GARDEN, count=20)
+    for course in ("Linear algebra", "Roman history"):
+        for number in range(1, 6):
+            text = f"University of Northfield\n{course}\nLecture {number}\nAims and reading"
+            samples.pdf(world.inbox / f"{course.lower().replace(' ', '-')}-0{number}.pdf", text)
+    plan = plan_of(world)
+    assert plan["linear-algebra-01.pdf"] == "Documents/Courses/Linear algebra"
+    assert plan["roman-history-01.pdf"] == "Documents/Courses/Roman history"
+
+
 def test_private_files_stay_out_of_groups_and_give_no_name(world):
     starter_rules(world)
     notes(world, "Garden", GARDEN)
