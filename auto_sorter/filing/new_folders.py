@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from auto_sorter.files.item import Item
-from auto_sorter.learner.groups.analogy import Analogies
-from auto_sorter.learner.groups.sheets import Sheet
+from auto_sorter.learner.groups.analogy.ranking import Analogies
+from auto_sorter.learner.groups.analogy.sheets import Sheet
 from auto_sorter.learner.weighing import Guess
 from auto_sorter.storage.database import names as lessons
 

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import canonical, is_within, safe_name
 from auto_sorter.filing.proposal import Proposal
-from auto_sorter.learner.groups.description import Place
-from auto_sorter.learner.groups.layout import Placing
+from auto_sorter.learner.groups.placing import Place, Placing
 from auto_sorter.learner.words import plain
 from auto_sorter.rules.rule import Rule
 

@@ -9,7 +9,8 @@ from auto_sorter.filing.piles.places import Places
 from auto_sorter.filing.proposal import Action, Option, Proposal
 from auto_sorter.learner.groups.description import Description, describe
 from auto_sorter.learner.groups.grouping import group
-from auto_sorter.learner.groups.layout import Layout, Placing
+from auto_sorter.learner.groups.layout import Layout
+from auto_sorter.learner.groups.placing import Placing
 from auto_sorter.learner.groups.traits import traits_of
 from auto_sorter.learner.groups.vectors import Collector
 from auto_sorter.policy.arrays import Ints

@@ -2,9 +2,12 @@
 
 import functools
 import re
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
 
 from auto_sorter.learner.groups.phrases import Wording, wording_of
+from auto_sorter.learner.groups.placing import Place
 from auto_sorter.learner.groups.roles import role_in
 from auto_sorter.senses.content import Content
 from auto_sorter.senses.facts import IN_METADATA, Facts
@@ -12,8 +15,7 @@ from auto_sorter.senses.facts.issuer import key_of
 from auto_sorter.senses.kinds import kind_of
 from auto_sorter.senses.names import is_meaningless, split_name
 
-# A folder that is given, such as the user's Documents, then the names of those below it.
-Place = tuple[str, ...]
+T = TypeVar("T")
 
 _PAPERWORK = {
     "Invoices": ("invoice", "credit note", "reminder", "quote"),
@@ -118,3 +120,11 @@ def _form(extension: str, content: Content) -> str:
     if extension in _NOTE_ENDINGS:
         return "Notes"
     return _FORMS.get(kind_of(extension) or "", "")
+
+
+def usual(values: Sequence[T], share: float) -> T | None:
+    """The commonest value that is not empty, if at least this share of all are it."""
+    for value, count in Counter(filter(None, values)).most_common(1):
+        if count >= share * len(values):
+            return value
+    return None

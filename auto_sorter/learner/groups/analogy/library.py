@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from auto_sorter.learner.groups.sheets import Sheet
+from auto_sorter.learner.groups.analogy.sheets import Sheet
 
 _SIBLINGS = 4
 _DOUBT = 0.6  # In folders that went against a habit.

@@ -7,8 +7,8 @@ import datetime
 import functools
 import os
 
-from auto_sorter.learner.groups.library import Analogy, Library, agreement_of, siblings
-from auto_sorter.learner.groups.sheets import Sheet
+from auto_sorter.learner.groups.analogy.library import Analogy, Library, agreement_of, siblings
+from auto_sorter.learner.groups.analogy.sheets import Sheet
 from auto_sorter.learner.names.dates import Day, NamedDate, dates_in_name, write_date
 from auto_sorter.senses.facts import IN_METADATA, IN_NAME
 

@@ -3,9 +3,9 @@
 import os
 from collections import Counter
 
-from auto_sorter.learner.groups.library import Analogy, Library, agreement_of, siblings
+from auto_sorter.learner.groups.analogy.library import Analogy, Library, agreement_of, siblings
+from auto_sorter.learner.groups.analogy.sheets import Sheet
 from auto_sorter.learner.groups.roles import role_in
-from auto_sorter.learner.groups.sheets import Sheet
 
 _LEAST_SIBLINGS = 2
 

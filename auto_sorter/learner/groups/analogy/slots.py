@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from auto_sorter.learner.groups.analogy.sheets import HEADING_LINES, WORD, Sheet, letters
 from auto_sorter.learner.groups.phrases import can_name, course_in
-from auto_sorter.learner.groups.sheets import HEADING_LINES, WORD, Sheet, letters
 from auto_sorter.learner.names.clues import brand
 
 _GAP = r"[\W_]+"

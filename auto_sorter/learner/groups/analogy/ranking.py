@@ -11,11 +11,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from auto_sorter.files.paths import is_within, safe_name
-from auto_sorter.learner.groups.days import dated_sibling
-from auto_sorter.learner.groups.library import Analogy, Library, agreement_of, siblings
-from auto_sorter.learner.groups.sheets import Sheet
-from auto_sorter.learner.groups.slots import Slot, TextSlot, slots_with
-from auto_sorter.learner.groups.subfolders import missing_subfolder
+from auto_sorter.learner.groups.analogy.days import dated_sibling
+from auto_sorter.learner.groups.analogy.library import Analogy, Library, agreement_of, siblings
+from auto_sorter.learner.groups.analogy.sheets import Sheet
+from auto_sorter.learner.groups.analogy.slots import Slot, TextSlot, slots_with
+from auto_sorter.learner.groups.analogy.subfolders import missing_subfolder
 from auto_sorter.learner.weighing import Guess
 
 _LEVELS = 3  # Counted from the end of a path.

@@ -1,0 +1,1 @@
+"""A new folder for one file, made as the folders beside it were."""
