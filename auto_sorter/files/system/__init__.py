@@ -24,15 +24,11 @@ _NO_HARD_LINKS = NOT_SUPPORTED | {errno.EPERM, errno.EMLINK}
 def rename_no_replace(source: str, target: str) -> None:
     """Rename, but raise FileExistsError rather than replace anything."""
     try:
-        _rename_exclusively(source, target)
+        native.rename_exclusively(source, target)
     except OSError as error:
         if error.errno not in NOT_SUPPORTED or sys.platform == "win32":
             raise
         _rename_in_two_steps(source, target)
-
-
-def _rename_exclusively(source: str, target: str) -> None:
-    native.rename_exclusively(source, target)
 
 
 def _rename_in_two_steps(source: str, target: str) -> None:
