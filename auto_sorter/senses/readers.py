@@ -165,6 +165,7 @@ def _read(worker: Worker, path: str, deep: bool) -> Content:
         return content
     limit = DEEP_CHARACTERS if deep else OPENING_CHARACTERS
     seconds = DEEP_SECONDS if deep else OPENING_SECONDS
+    worker.prepare("worker.extract.warm", _ending(path))  # Not at the cost of the file's time.
     arguments = os.path.abspath(path), _ending(path), limit
     return msgspec.convert(worker.ask("worker.extract.read", *arguments, seconds=seconds), Content)
 

@@ -121,6 +121,12 @@ def test_a_crash_costs_one_file(readers, started, note):
     assert readers.read(note).text == "still here"
 
 
+def test_a_slow_start_does_not_count_against_the_first_file(readers, note, monkeypatch):
+    monkeypatch.setattr(worker, "_BOOT", f"import time; time.sleep(2.1); {worker._BOOT}")
+    monkeypatch.setattr(limits, "OPENING_SECONDS", 2)
+    assert readers.read(note).text == "still here"
+
+
 def test_a_worker_that_is_still_dying_is_not_given_the_next_file(note):
     reader = worker.Worker()
     for _ in range(5):

@@ -284,6 +284,10 @@ Subtotaal\t€ 89,00""",
         *("bank statement", "Northfield plc", "2025-11-30", None),
         "Northfield plc\nAccount statement\nStatement date: 30 Nov 2025\nClosing balance 90.00",
     ),
+    "invoice without a heading": Paper(
+        *("invoice", "Example Power", "2025-12-18", None),
+        "Example Power\nInvoice date: 18 December 2025\nDue date: 17 January 2026",
+    ),
     "mailed receipt": Paper(
         *("receipt", "Cloudnine", "2025-06-02", None),
         "Your receipt from Cloudnine\nAmount paid\tDate paid\n$20.00\tJun 2, 2025",

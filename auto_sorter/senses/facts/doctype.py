@@ -129,7 +129,11 @@ def _heading_score(page: Page, line: Line, term: Term) -> float:
         score = _HEADING
     else:
         score = _HEADING_AMONG_WORDS
-    if ":" in line.plain[term.end : term.end + 6] and line.row >= _OPENING_ROWS:
+    if (
+        term.table == "heading"
+        and ":" in line.plain[term.end : term.end + 6]
+        and line.row >= _OPENING_ROWS
+    ):
         score -= 1.5  # The label of a field, such as "Contract: 77".
     if page.is_large(line):
         return score + _IN_LARGE_LETTERS

@@ -11,6 +11,8 @@ from auto_sorter.senses.facts.number import number
 from auto_sorter.senses.facts.page import Box, Page
 from auto_sorter.senses.facts.title import title
 
+_MOST_WORDS_IN_A_SUBJECT = 10
+
 
 def facts_inside(
     boxes: Iterable[Box], metadata: dict[str, str], heading: str, stated: Facts, today: date
@@ -26,12 +28,16 @@ def facts_inside(
         dates = [Fact(made.isoformat(), IN_METADATA)]
     sender = stated.issuer or issuer(page, key, is_sent, metadata.get("author", ""))
     headline = stated.title or title(page, heading, metadata.get("title", ""))
-    is_letterhead = sender and headline and key_of(headline.value) == key_of(sender.value)
+    if headline and sender and key_of(headline.value) == key_of(sender.value):
+        headline = None
+    if headline and is_sent and not (stated.title or heading):
+        # The largest letters on a bill are often a slogan or a notice.
+        headline = headline if len(headline.value.split()) <= _MOST_WORDS_IN_A_SUBJECT else None
     return Facts(
         date=dates[0] if dates else None,
         other_date=dates[1] if len(dates) > 1 else None,
         issuer=sender,
         doctype=kind,
         number=stated.number or number(page, key),
-        title=None if is_letterhead else headline,
+        title=headline,
     )

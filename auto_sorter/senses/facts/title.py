@@ -20,7 +20,7 @@ _LEFT_BY_A_PROGRAM = re.compile(
 )
 _NO_TITLE = re.compile(
     r"https?://|www\.|\w@\w|^arxiv:|^(?:page|seite) \d"
-    r"|^[<>{\[%@#$!\\]|^[-*+] |^(?:tags|date|aliases):|[;{=]$"
+    r"|^[<>{\[%@#$!\\]|^[-*+•] |^(?:tags|date|aliases):|[;{=]$"
 )
 
 

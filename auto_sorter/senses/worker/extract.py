@@ -44,10 +44,10 @@ def read(path: str, ending: str, limit: int) -> Fields:
     return fields
 
 
-def warm(ending: str) -> None:
+def warm(ending: str) -> Fields:
     """Load what reading a file with this ending will need."""
     reader_for(ending)
-    content_fields(Reading("warm", {}), OPENING_CHARACTERS)
+    return content_fields(Reading("warm", {}), OPENING_CHARACTERS)
 
 
 def reader_for(ending: str) -> ModuleType | None:

@@ -14,6 +14,7 @@ _BOOT = (
     "import sys; sys.path += sys.argv[1:];"
     " from auto_sorter.senses.worker.serve import serve; serve()"
 )
+_PREPARING_SECONDS = 60
 _ONE_THREAD = {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1", "RAYON_NUM_THREADS": "1"}
 
 
@@ -24,11 +25,18 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
         # For a moment after the signal, `poll` still takes this process for a living one.
         self._killed: subprocess.Popen[bytes] | None = None
+        self._prepared: set[tuple[str, str]] = set()
 
     def tell(self, job: str, *arguments: object) -> None:
         """Start a job without waiting for it."""
         with contextlib.suppress(OSError):  # The next `ask` reports it.
             self._send(job, arguments, seconds=0)
+
+    def prepare(self, job: str, argument: str) -> None:
+        """Run a job once in each process, with time for a cold disk and a virus scanner."""
+        if not self._is_running() or (job, argument) not in self._prepared:
+            self.ask(job, argument, seconds=_PREPARING_SECONDS)
+            self._prepared.add((job, argument))
 
     def ask(self, job: str, *arguments: object, seconds: float) -> dict[str, Any]:
         """The job's answer, or `{"problem": why}`."""
@@ -75,11 +83,16 @@ class Worker:
         late.set()
         self.kill()
 
+    def _is_running(self) -> bool:
+        process = self._process
+        return process is not None and process is not self._killed and process.poll() is None
+
     def _send(self, job: str, arguments: object, seconds: float) -> subprocess.Popen[bytes]:
-        if not self._process or self._process is self._killed or self._process.poll() is not None:
+        if not self._is_running():
             self.stop()
+            self._prepared.clear()
             self._process = _start()
-        assert self._process.stdin
+        assert self._process and self._process.stdin
         self._process.stdin.write(json.dumps([job, arguments, seconds]).encode() + b"\n")
         self._process.stdin.flush()
         return self._process
