@@ -17,10 +17,12 @@ from auto_sorter.learner.groups.subjects import (
     Group,
     by_subject,
     is_code,
+    keywords,
     telling_labels,
 )
 from auto_sorter.learner.words import plain
 
+_NAME_ENOUGH = 0.7  # A weaker word gets a second beside it.
 _MOST_STRAYS = 0.2
 _UNDIVIDED_FILES = 16  # So many fit on a screen, and need no folders below.
 
@@ -120,8 +122,11 @@ class Layout:
             if len(files) < self._least:
                 loose += files
                 continue
-            text = self._with_title(subject, files)
-            placing = Placing((*self._above(family), text), f'about "{subject.text}"', (text,))
+            above, text = self._above(family), self._with_title(subject, files)
+            own = text
+            if len(family) == 1 and subject.aptness < _NAME_ENOUGH and above[-1] != "Courses":
+                text = keywords(family[0], set()) or text
+            placing = Placing((*above, text), f'about "{subject.text}"', (own,))
             self._subjects[subject.key] = placing
             self._divide(family, placing)
         by_place: defaultdict[Place, list[Group]] = defaultdict(list)
@@ -177,7 +182,7 @@ class Layout:
 
     def _have_one_role(self, groups: list[Group]) -> bool:
         roles = [self._files[file].role for group in groups for file in group.files]
-        return len(roles) >= LARGE_GROUP and bool(usual(roles, 0.7))
+        return len(roles) >= LARGE_GROUP and bool(usual(roles, 0.6))
 
     def _place_loose(self, files: list[int]) -> None:
         """With a subject that it names, else with others of its role, else under its kind."""

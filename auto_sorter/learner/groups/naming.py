@@ -13,7 +13,7 @@ _LEAST_APTNESS = 0.1
 _IN_TEXT = (0, 0.2, 0.3, 0.4)  # What a word gains by being there once, twice or more often.
 _MOST_WORTH = 1.5
 _PLAINLY = 1.3  # In both name and heading, or as the title of a course.
-_SAMPLED_FILES = 16
+_SAMPLED_FILES = 25
 _LEAST_SHARE = 0.2
 _SAME_FILES = 0.75  # A longer phrase replaces its part if this share of the part's files has it.
 

@@ -28,7 +28,6 @@ _STUDY = {
 _OF_A_SUBJECT = {
     "Meetings": "meeting meetings minutes agenda attendees",
     "Reports": "report reports",
-    "Отчёты": "отчет",
     "Drawings": "drawing drawings",
     "Protokolle": "protokoll tagesordnung anwesende anwesend",
     "Berichte": "bericht",

@@ -10,6 +10,7 @@ from auto_sorter.learner.words import plain
 GOOD_NAME = 0.4
 LARGE_GROUP = 6
 _NEARLY_BEST = 0.6
+_SECOND_KEYWORD = 0.4
 _FURTHER_FOR_ONE_FILE = 0.6  # A few files share a word by chance, so their name must be better.
 
 
@@ -64,7 +65,7 @@ def telling_labels(groups: list[Group], parent: Place) -> list[str]:
         [group.role for group in groups],
         [_own_name(group, said) for group in groups],
         [group.year for group in groups],
-        [_keywords(group, said) for group in groups],
+        [keywords(group, said) for group in groups],
         [group.form if group.general != parent else "" for group in groups],
     ]
     sorts = [[label if label not in parent else "" for label in labels] for labels in sorts]
@@ -84,13 +85,17 @@ def _own_name(group: Group, said: set[str]) -> str:
     return next((name.text for name in _unsaid(group, said, 1.5 * GOOD_NAME)), "")
 
 
-def _keywords(group: Group, said: set[str]) -> str:
-    """For a group that no one phrase sums up: `Roots & powers`."""
+def keywords(group: Group, said: set[str]) -> str:
+    """For a group that no one phrase sums up: `Roots & Powers`."""
     if len(group.files) < LARGE_GROUP or not (names := _unsaid(group, said, 0)):
         return ""
     best = names[0]
     for name in names[1:]:
         is_other = name.key[:4] not in best.key and best.key[:4] not in name.key
-        if is_other and " " not in best.key + name.key and name.aptness > best.aptness * 0.6:
+        if (
+            is_other
+            and " " not in best.key + name.key
+            and name.aptness > best.aptness * _SECOND_KEYWORD
+        ):
             return f"{best.text} & {name.text}"
     return best.text
