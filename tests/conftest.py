@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from unittest import mock
 
@@ -9,6 +10,7 @@ import pytest
 from support.systems import guard
 
 from auto_sorter.files.scratch import use_as_user_folder
+from auto_sorter.files.system import birth_ns
 
 guard.protect_real_folders()
 
@@ -89,3 +91,14 @@ def symlinks(tmp_path):
         link.unlink()  # Wine reports success without making one.
     except OSError:
         pytest.skip("needs symbolic links, which Wine lacks and Windows allows in Developer Mode")
+
+
+@pytest.fixture
+def creation_times(tmp_path):
+    """For tests in which a filed file is edited in place, and must still be known."""
+    file = tmp_path / "trial file"
+    file.touch()
+    born = birth_ns(str(file))
+    os.utime(file, (time.time() + 60,) * 2)
+    if birth_ns(str(file)) != born:
+        pytest.skip("needs creation times; Wine gives the time of the last write instead")
