@@ -181,11 +181,12 @@ def test_learn_skips_what_is_not_the_users_and_counts_nothing_twice(world):
         world.put(f"Documents/Photos/IMG_{number}.jpg", age_days=number + 0.5)
     before = contents(world.documents)
     assert "Of your last 70 files" in world.run("learn")
-    (world.documents / "Work/memo 1.txt").rename(world.documents / "Work/renamed.txt")
     assert world.json("learn")["learned"] == 0
     assert sorted(contents(world.documents).values()) == sorted(before.values())
     times = [event["filed"] for event in world.events("example")]
     assert times == sorted(times) and len(times) == 70
+    (world.documents / "Work/memo 1.txt").rename(world.documents / "Work/renamed.txt")
+    assert world.json("learn")["learned"] == 1 and world.events("example")[-1]["replaces"]
 
 
 def test_an_interrupted_learn_goes_on_where_it_stopped(world):
