@@ -186,7 +186,7 @@ def test_learn_skips_what_is_not_the_users_and_counts_nothing_twice(world):
     times = [event["filed"] for event in world.events("example")]
     assert times == sorted(times) and len(times) == 70
     (world.documents / "Work/memo 1.txt").rename(world.documents / "Work/renamed.txt")
-    assert world.json("learn")["learned"] == 1 and world.events("example")[-1]["replaces"]
+    assert world.json("learn")["learned"] == 1 and len(world.events("retract")) == 1
 
 
 def test_an_interrupted_learn_goes_on_where_it_stopped(world):
