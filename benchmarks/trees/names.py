@@ -21,18 +21,18 @@ from streams import Clone, Tree, trees
 
 from auto_sorter import Sorter
 
-# The owners of these name most files by a habit. The first group served to develop the method.
-DEVELOPED_ON = (
-    *("dotnet/csharplang", "elheremes/awesome-ufma", "Gar-b-age/CookLikeHOC", "jbranchaud/til"),
-    *("mantidproject/documents", "openhwgroup/programs", "spdx/meetings", "w3c/wot"),
+# The owners of these name most files by a habit.
+REPOSITORIES = (
+    *("Anduin2017/HowToCook", "dotnet/csharplang", "elheremes/awesome-ufma", "ethereum/pm"),
+    *("Gar-b-age/CookLikeHOC", "jbranchaud/til", "mantidproject/documents", "w3c/wot"),
+    *("openhwgroup/programs", "rust-lang/lang-team", "spdx/meetings", "tc39/notes"),
     "WebAssembly/meetings",
 )
-CHECKED_ON = ("Anduin2017/HowToCook", "ethereum/pm", "rust-lang/lang-team", "tc39/notes")
 
 
 class Turn(NamedTuple):
     named: bool  # The option for the owner's folder has the owner's name.
-    by_title: bool  # So would the file's title be.
+    by_title: bool  # So would the file's title be, as it is or as a slug.
     by_date: bool  # So would the folder's last name be, with this file's date in it.
     renamed_unasked: bool
 
@@ -68,7 +68,7 @@ def play(tree: Tree, clones: Path) -> list[Turn]:
                     turns.append(
                         Turn(
                             named=right in places,
-                            by_title=title is not None and title.value == right.stem,
+                            by_title=title is not None and right.stem in _spellings(title.value),
                             by_date=redated == right.name,
                             renamed_unasked=is_renamed and places[0].parent == right.parent,
                         )
@@ -79,6 +79,10 @@ def play(tree: Tree, clones: Path) -> list[Turn]:
                     sorter.teach(path, right.parent, name=right.name)
                 last_names[right.parent] = right.name
     return turns
+
+
+def _spellings(title: str) -> tuple[str, str]:
+    return title, "-".join(re.findall(r"[^\W_]+", title.lower()))
 
 
 def _redated(name: str, date: str) -> str:
@@ -93,18 +97,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", type=Path, help="a folder of git clones named OWNER+NAME")
     clones = parser.parse_args().clones
-    for title, repositories in (("Developed on", DEVELOPED_ON), ("Checked on", CHECKED_ON)):
-        chosen = [tree for tree in trees() if tree.repository in repositories]
-        with ProcessPoolExecutor(2) as pool:
-            results = list(pool.map(partial(play, clones=clones), chosen))
-        shares, baselines = [], []
-        for tree, turns in zip(chosen, results, strict=True):
-            shares.append(fmean(turn.named for turn in turns))
-            baselines.append(max(fmean(t.by_title for t in turns), fmean(t.by_date for t in turns)))
-            print(f"  {tree.repository:28} {shares[-1]:6.1%}   baseline {baselines[-1]:6.1%}")
-        unasked = [turn.named for turns in results for turn in turns if turn.renamed_unasked]
-        print(f"{title:30} {fmean(shares):6.1%}   baseline {fmean(baselines):6.1%}")
-        print(f"Renamed unasked: {len(unasked)}, of which exactly right: {sum(unasked)}\n")
+    chosen = [tree for tree in trees() if tree.repository in REPOSITORIES]
+    with ProcessPoolExecutor(2) as pool:
+        results = list(pool.map(partial(play, clones=clones), chosen))
+    shares, baselines = [], []
+    for tree, turns in zip(chosen, results, strict=True):
+        shares.append(fmean(turn.named for turn in turns))
+        baselines.append(max(fmean(t.by_title for t in turns), fmean(t.by_date for t in turns)))
+        print(f"{tree.repository:28} {shares[-1]:6.1%}   baseline {baselines[-1]:6.1%}")
+    print(f"{'Mean':28} {fmean(shares):6.1%}   baseline {fmean(baselines):6.1%}")
+    unasked = [turn.named for turns in results for turn in turns if turn.renamed_unasked]
+    print(f"Renamed unasked: {len(unasked)}, of which exactly right: {sum(unasked)}")
 
 
 if __name__ == "__main__":
