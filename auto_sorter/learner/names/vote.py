@@ -113,6 +113,6 @@ def _fixed_text_suits(
         return len({example.folder for example in examples}) > 1
     if is_alike:
         return True
-    senders = {example.sender for example in examples}
-    is_one_senders = len(senders) == 1 and "" not in senders and bool(clues.sender)
-    return share >= _SHARE_FOR_FIXED_WORDS and not is_one_senders
+    # Words that have not served several senders may well name one.
+    senders = {example.sender for example in examples} - {""}
+    return share >= _SHARE_FOR_FIXED_WORDS and (len(senders) > 1 or not clues.is_paperwork)

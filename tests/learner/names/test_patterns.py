@@ -111,6 +111,12 @@ def test_one_senders_words_are_not_given_to_another():
     assert name_for(dentist, named) == "2025-09 Dr Lee Dental"
 
 
+def test_the_words_of_unread_scans_are_not_given_to_a_known_sender():
+    named = {f"acme invoice {number}": clues("") for number in range(100, 110)}
+    assert name_for(clues(""), named) == "acme invoice 110"
+    assert name_for(invoice("Globex Ltd", "2025-09-20"), named) is None
+
+
 def test_ones_own_invoices_are_named_after_the_client():
     def sent(number, client):
         text = f"Jo Miller Design\nInvoice\nNumber {number}\nBill to:\n{client}\nTotal 90.00"
