@@ -6,6 +6,7 @@ import re
 
 from auto_sorter.learner.names.consent import Decision
 from auto_sorter.learner.names.examples import Example, Explained, Kinship
+from auto_sorter.learner.names.likeness import with_new_habits
 from auto_sorter.learner.names.pattern import Pattern
 from auto_sorter.senses.kinds import kind_of
 from auto_sorter.senses.names import ending_of
@@ -15,7 +16,7 @@ from auto_sorter.storage.database.names import NamedLesson
 
 _SERIES_WEIGHT = 0.8
 _SIBLING_WEIGHT = 0.2
-_TYPED_WEIGHT = 2.5
+_TYPED_WEIGHT = 1.5
 _OTHER_ENDING_WEIGHT = 0.2
 
 _LATEST = 30
@@ -67,7 +68,7 @@ class FolderLessons:
                 found = names.latest_in(self._database, near, _FROM_EACH_SIBLING)
                 lessons += (lesson for lesson in found if _is_comparable(lesson, extension))
         examples = (self._example(row, extension) for row in sorted(set(lessons), reverse=True))
-        return [example for example in examples if example]
+        return with_new_habits([example for example in examples if example])
 
     def _example(self, lesson: NamedLesson, extension: str) -> Example | None:
         if not (name := explained(lesson.name, lesson.pattern)):
@@ -77,11 +78,13 @@ class FolderLessons:
             kinship, weight = Kinship.SAME, 1.0
         elif _series(lesson.folder) == self._series:
             kinship, weight = Kinship.SERIES, _SERIES_WEIGHT
-        if lesson.name not in (lesson.arrived_as, lesson.offered):  # The user typed it.
+        if is_typed := lesson.name not in (lesson.arrived_as, lesson.offered):
             weight *= _TYPED_WEIGHT
         if ending_of(lesson.name) != extension:
             weight *= _OTHER_ENDING_WEIGHT
-        return Example(name, lesson.sender, lesson.folder, kinship, lesson.previous, weight)
+        return Example(
+            name, lesson.sender, lesson.folder, kinship, lesson.previous, weight, is_typed
+        )
 
     @staticmethod
     def all_examples(database: Database, folder: str) -> list[Example]:

@@ -87,6 +87,7 @@ class Example(NamedTuple):
     kinship: Kinship
     previous: str  # The name that was given just before, in any folder.
     weight: float  # Before its likeness and its age are counted.
+    is_typed: bool = False  # By the user, in place of the name that it had or was offered.
 
     @property
     def is_borrowed(self) -> bool:

@@ -100,7 +100,8 @@ class Filler:
             if kind == "date":
                 part = self._date(shape, parts, votes)
             elif kind == "words":
-                guess = "" if is_known else self._clues.main_source
+                is_too_little = self._clues.is_paperwork and "date" not in shape.kinds
+                guess = "" if is_known or is_too_little else self._clues.main_source
                 part = self._words(shape, votes, _sources(votes, is_alike), guess)
             else:
                 part = self._number(shape, parts, votes, _sources(votes, is_alike))

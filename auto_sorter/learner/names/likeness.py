@@ -14,7 +14,8 @@ _WITHOUT_MARKS = -0.4
 _LIKENESS_OF_BLANKS = 0.3  # Of two files without text.
 _ALIKE = 0.4
 _SHARPNESS = 12.0  # A file that is 0.06 less alike has half the vote.
-_FADING = 0.85  # For each newer file of its sort. So two renames outvote a long habit.
+_FADING = 0.85  # For each newer file of its sort.
+_TYPED_AGAIN = 10  # Enough to outvote a habit of any length.
 _FEWEST_FOR_MARKS = 3
 _NEGLIGIBLE = 0.05  # Of the heaviest vote. Leaving these out halves the time.
 NEWEST = 8  # They always vote, as a count runs through them whoever sent them.
@@ -27,7 +28,11 @@ def weighed(examples: Sequence[Example], clues: Clues) -> list[Voter]:
         + (_SAME_SENDER if clues.sender and example.sender == clues.sender else 0)
         for example in examples
     ]
-    alike = [score >= _ALIKE for score in scores]
+    # Many firms' invoices have one layout, as one billing service makes them.
+    alike = [
+        score >= _ALIKE and not (clues.sender and example.sender not in ("", clues.sender))
+        for example, score in zip(examples, scores, strict=True)
+    ]
     penalties = _by_marks(
         [e for e, is_alike in zip(examples, alike, strict=True) if is_alike], clues
     )
@@ -40,6 +45,19 @@ def weighed(examples: Sequence[Example], clues: Clues) -> list[Voter]:
         age += min(example.weight, 1) * nearness
     least = _NEGLIGIBLE * max((voter.weight for voter in voters), default=0)
     return voters[:NEWEST] + [voter for voter in voters[NEWEST:] if voter.weight >= least]
+
+
+def with_new_habits(examples: Sequence[Example]) -> list[Example]:
+    """One name typed for a sender may be an exception. The same words twice in a row are not."""
+    weighted = []
+    before: dict[str, Example] = {}
+    for example in reversed(examples):
+        last = before.get(example.sender)
+        before[example.sender] = example
+        if last and last.is_typed and example.is_typed and last.name.words == example.name.words:
+            example = example._replace(weight=example.weight * _TYPED_AGAIN)
+        weighted.append(example)
+    return weighted[::-1]
 
 
 def _shared(first: int, second: int) -> float:

@@ -151,7 +151,7 @@ def _free_words(stem: str, dates: Sequence[Slot], others: Sequence[Slot]) -> lis
         if kind == "date" or (kind == "number" and stem[start].isdecimal()):
             masked = masked[:start] + "\0" * (end - start) + masked[end:]
     stretches = list(re.finditer(r"[^\W_](?:[^\0]*[^\W_])?", masked))
-    if len(stretches) != 1 or not re.search(r"[^\W\d_]{3}", words := stretches[0][0]):
+    if len(stretches) != 1 or not re.search(r"[^\W\d_]{2}", words := stretches[0][0]):
         return []
     if any((slot.start, slot.end) == stretches[0].span() for slot in others):
         return []

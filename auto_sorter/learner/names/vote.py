@@ -72,6 +72,8 @@ def elect(clues: Clues, place: Place, examples: Sequence[Example]) -> Choice | N
         may_recur = clues.is_paperwork or (clues.facts.date and len(backers) == 1)
         if may_recur and not is_alike and set(shape.kinds) <= {"words"}:
             continue  # Each month's bill would get the same name.
+        if _names_another_sender(backers, clues):
+            continue
         if not _fixed_text_suits(shape, backers, share, clues, place.folders):
             continue
         if (parts := filler.parts(shape, backers)) is None:
@@ -87,6 +89,19 @@ def elect(clues: Clues, place: Place, examples: Sequence[Example]) -> Choice | N
 def _preference(shape: Shape) -> float:
     """In a near tie, words are fixed, which keeps the owner's spelling, and numbers are not."""
     return math.prod(0.9 if kind == "words" else 1.02 for kind in shape.kinds)
+
+
+def _names_another_sender(backers: Sequence[Backer], clues: Clues) -> bool:
+    """Whether the fixed text holds the issuer of its examples, and this file is not from them."""
+    if clues.sender and any(backer.voter.example.sender == clues.sender for backer in backers):
+        return False
+    for voter, slots in backers:
+        name = voter.example.name
+        for start, end, _, _, sources, _ in name.pattern.slots:
+            is_fixed = "issuer" in sources and not any(slot.overlaps(start, end) for slot in slots)
+            if is_fixed and (clues.sender or not clues.mentions(name.stem[start:end])):
+                return True
+    return False
 
 
 def _fixed_text_suits(

@@ -111,6 +111,22 @@ def test_one_senders_words_are_not_given_to_another():
     assert name_for(dentist, named) == "2025-09 Dr Lee Dental"
 
 
+@pytest.mark.parametrize("written", ["GitHub", "Git Hub", "GH", "Code hosting"])
+def test_a_file_never_gets_another_senders_name_though_the_layout_is_the_same(written):
+    named = {}
+    for month in range(1, 10):
+        for name, issuer in (("O2", "O2 Ltd"), (written, "GitHub, Inc.")):
+            named[f"2025-0{month}-14 {name}"] = invoice(issuer, f"2025-0{month}-14")
+    assert name_for(invoice("Figma, Inc.", "2025-10-20"), named) == "2025-10-20 Figma"
+    assert name_for(invoice("GitHub, Inc.", "2025-10-20"), named) == f"2025-10-20 {written}"
+
+
+def test_a_file_of_no_known_sender_does_not_get_ones_name():
+    named = {f"2025-0{m}-14 GitHub": invoice("GitHub Inc", f"2025-0{m}-14") for m in range(1, 9)}
+    text = "Invoice\nNumber 4711\nDate 2025-10-20\nTotal 19.99"
+    assert name_for(clues(text, date="2025-10-20", doctype="invoice"), named) is None
+
+
 def test_the_words_of_unread_scans_are_not_given_to_a_known_sender():
     named = {f"acme invoice {number}": clues("") for number in range(100, 110)}
     assert name_for(clues(""), named) == "acme invoice 110"
