@@ -4,10 +4,10 @@ import os
 import stat
 import threading
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from typing import Self
+from typing import Any, Self
 
 import msgspec
 
@@ -32,7 +32,8 @@ LARGEST_FILE_BYTES = 2**30
 _MODEL_SECONDS = 30.0
 _LABEL_SECONDS = 0.04
 _MOST_WORKERS = 4
-_READ_AHEAD_FILES = 128
+_READ_AHEAD_FILES = 192
+_FILES_PER_BATCH = 16
 _KINDS_WITHOUT_TEXT = ("audio", "font", "installer", "program", "model")
 
 
@@ -55,7 +56,7 @@ class Readers:
     def read(self, path: str, *, deep: bool = False) -> Content:
         """The opening of a file or, if `deep`, all of it up to `DEEP_CHARACTERS`."""
         with self._worker() as worker:
-            return _read(worker, path, deep)
+            return _read(worker, [path], deep)[0]
 
     def read_many(self, paths: Sequence[str], *, deep: bool = False) -> Iterator[Content]:
         """`read` for each path, in order, on several cores. May be abandoned at any point."""
@@ -63,24 +64,30 @@ class Readers:
 
         busy: set[Worker] = set()
 
-        def read_one(path: str) -> Content:
+        abandoned = threading.Event()
+
+        def read_batch(batch: Sequence[str]) -> list[Content]:
             with self._worker() as worker:
                 with self._lock:
                     busy.add(worker)
                 try:
-                    return _read(worker, path, deep)
+                    return _read(worker, batch, deep, abandoned.is_set)
                 finally:
                     with self._lock:
                         busy.remove(worker)
 
-        threads = ThreadPoolExecutor(min(_usable_cores(), _MOST_WORKERS))
-        started = (threads.submit(read_one, path) for path in paths)
+        workers = min(_usable_cores(), _MOST_WORKERS)
+        size = max(1, min(_FILES_PER_BATCH, len(paths) // (4 * workers)))
+        threads = ThreadPoolExecutor(workers)
+        batches = (paths[start : start + size] for start in range(0, len(paths), size))
+        started = (threads.submit(read_batch, batch) for batch in batches)
         try:
-            ahead = deque(islice(started, _READ_AHEAD_FILES))
+            ahead = deque(islice(started, _READ_AHEAD_FILES // size))
             while ahead:
                 ahead.extend(islice(started, 1))
-                yield ahead.popleft().result()
+                yield from ahead.popleft().result()
         finally:
+            abandoned.set()
             threads.shutdown(wait=False, cancel_futures=True)
             with self._lock:  # Or a worker could pass to another reader before it is killed.
                 for worker in busy:
@@ -160,14 +167,29 @@ def _with_scan(content: Content, scan: Content) -> Content:
     return msgspec.structs.replace(content, text=scan.text, facts=facts, is_whole=is_whole)
 
 
-def _read(worker: Worker, path: str, deep: bool) -> Content:
-    if (content := _without_opening(path)) is not None:
-        return content
+def _read(
+    worker: Worker,
+    paths: Sequence[str],
+    deep: bool,
+    is_abandoned: Callable[[], bool] = lambda: False,
+) -> list[Content]:
     limit = DEEP_CHARACTERS if deep else OPENING_CHARACTERS
     seconds = DEEP_SECONDS if deep else OPENING_SECONDS
-    worker.prepare("worker.extract.warm", _ending(path))  # Not at the cost of the file's time.
-    arguments = os.path.abspath(path), _ending(path), limit
-    return msgspec.convert(worker.ask("worker.extract.read", *arguments, seconds=seconds), Content)
+    unopened = [_without_opening(path) for path in paths]
+    calls = [
+        (os.path.abspath(path), _ending(path), limit)
+        for path, content in zip(paths, unopened, strict=True)
+        if content is None
+    ]
+    answers: list[dict[str, Any]] = []
+    while rest := calls[len(answers) :]:  # A file that ends the worker costs only itself.
+        if is_abandoned():
+            return []
+        for ending in {ending for _, ending, _ in rest}:
+            worker.prepare("worker.extract.warm", ending)  # Not at the cost of a file's time.
+        answers += worker.ask_each("worker.extract.read", rest, seconds)
+    read = iter(msgspec.convert(answers, list[Content]))
+    return [next(read) if content is None else content for content in unopened]
 
 
 def _without_opening(path: str) -> Content | None:

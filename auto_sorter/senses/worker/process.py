@@ -7,7 +7,9 @@ import signal
 import subprocess
 import sys
 import threading
-from typing import Any
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, Self
 
 _PACKAGE_PARENT = os.path.abspath(os.path.join(os.path.dirname(__file__), "..", "..", ".."))
 _BOOT = (
@@ -30,7 +32,7 @@ class Worker:
     def tell(self, job: str, *arguments: object) -> None:
         """Start a job without waiting for it."""
         with contextlib.suppress(OSError):  # The next `ask` reports it.
-            self._send(job, arguments, seconds=0)
+            self._send(job, [arguments], seconds=0)
 
     def prepare(self, job: str, argument: str) -> None:
         """Run a job once in each process, with time for a cold disk and a virus scanner."""
@@ -40,27 +42,33 @@ class Worker:
 
     def ask(self, job: str, *arguments: object, seconds: float) -> dict[str, Any]:
         """The job's answer, or `{"problem": why}`."""
-        line = b""
-        late = threading.Event()
-        timer = threading.Timer(seconds, self._expire, (late,))
-        timer.daemon = True
+        return self.ask_each(job, [arguments], seconds)[0]
+
+    def ask_each(self, job: str, calls: Sequence[object], seconds: float) -> list[dict[str, Any]]:
+        """An answer for each list of arguments, ending early with that of a call that fails.
+
+        All are sent at once, so the worker goes on while this process is busy with other work.
+        """
+        lines: list[bytes] = []
+        is_whole = False
         try:
-            process = self._send(job, arguments, seconds)
-            timer.start()
+            process = self._send(job, calls, seconds)
             assert process.stdout
-            line = process.stdout.readline()
+            with _Deadline(seconds, self.kill) as deadline:
+                while len(lines) < len(calls) and (line := process.stdout.readline())[-1:] == b"\n":
+                    lines.append(line)
+                    deadline.extend()
+            is_whole = len(lines) == len(calls)
         except OSError as error:
-            return {"problem": f"the reader could not be started: {error.strerror}"}
+            return [{"problem": f"the reader could not be started: {error.strerror}"}]
         finally:
-            timer.cancel()
-            # Also after Ctrl-C, or this answer would be taken for the next file's.
-            if not line.endswith(b"\n"):
+            if not is_whole:  # Also after Ctrl-C, or an answer would be taken for the next file's.
                 self.stop()
-            if timer.is_alive():
-                timer.join()  # It may be firing now, and must not hit the next job.
-        if line.endswith(b"\n"):
-            return dict(json.loads(line))
-        return {"problem": f"took over {seconds:g} s" if late.is_set() else "crashed its reader"}
+        answers = [json.loads(line) for line in lines]
+        if not is_whole:
+            problem = f"took over {seconds:g} s" if deadline.has_passed else "crashed its reader"
+            answers.append({"problem": problem})
+        return answers
 
     def kill(self) -> None:
         """End the process and its children, from any thread. A waiting `ask` returns."""
@@ -79,23 +87,50 @@ class Worker:
             with contextlib.suppress(OSError):
                 process.__exit__(None, None, None)  # Closes the pipes and waits.
 
-    def _expire(self, late: threading.Event) -> None:
-        late.set()
-        self.kill()
-
     def _is_running(self) -> bool:
         process = self._process
         return process is not None and process is not self._killed and process.poll() is None
 
-    def _send(self, job: str, arguments: object, seconds: float) -> subprocess.Popen[bytes]:
+    def _send(self, job: str, calls: Sequence[object], seconds: float) -> subprocess.Popen[bytes]:
         if not self._is_running():
             self.stop()
             self._prepared.clear()
             self._process = _start()
         assert self._process and self._process.stdin
-        self._process.stdin.write(json.dumps([job, arguments, seconds]).encode() + b"\n")
+        requests = "".join(json.dumps([job, arguments, seconds]) + "\n" for arguments in calls)
+        self._process.stdin.write(requests.encode())
         self._process.stdin.flush()
         return self._process
+
+
+class _Deadline:
+    """While its block runs, calls `expire` if so many seconds go by without an `extend`."""
+
+    def __init__(self, seconds: float, expire: Callable[[], None]) -> None:
+        self._seconds = seconds
+        self._expire = expire
+        self._ended = threading.Event()
+        self._thread = threading.Thread(target=self._watch, daemon=True)
+        self.has_passed = False
+        self.extend()
+
+    def extend(self) -> None:
+        self._due = time.monotonic() + self._seconds
+
+    def _watch(self) -> None:
+        while not self._ended.wait(self._due - time.monotonic()):
+            if time.monotonic() >= self._due:
+                self.has_passed = True
+                self._expire()
+                return
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._ended.set()
+        self._thread.join()  # It may be firing now, and must not hit the next job.
 
 
 def _start() -> subprocess.Popen[bytes]:
