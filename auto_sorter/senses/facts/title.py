@@ -86,7 +86,10 @@ def _is_only_a_date(line: Line) -> bool:
 
 
 def _tidy(text: str) -> str:
-    text = " ".join("".join(c if c.isprintable() else " " for c in text[:400]).split())
+    text = text[:400]
+    if not text.isprintable():
+        text = "".join(character if character.isprintable() else " " for character in text)
+    text = " ".join(text.split())
     text = text.strip(" *∗†‡:,;")
     return text if len(text) <= _LONGEST_TITLE and "\ufffd" not in text else ""
 
