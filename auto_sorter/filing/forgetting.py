@@ -14,6 +14,7 @@ from auto_sorter.filing.trails import Trail, trails_of
 from auto_sorter.learner.sealing import hide_rare_words, without_words
 from auto_sorter.learner.words import holds_phrase, words
 from auto_sorter.storage import events
+from auto_sorter.storage.database.learning import forgotten_name
 from auto_sorter.storage.history_lines import convert_paths
 from auto_sorter.storage.store import Store
 
@@ -185,7 +186,7 @@ class WordEraser(Eraser):
             changed |= {"features": features, "sender": ""}
         if self._is_in_name(lesson.path) or lesson.move in erased_steps:
             # `learn` still knows the file by its stamp, and does not read it again.
-            path = os.path.join(lesson.folder, f"forgotten {lesson.id}")
+            path = os.path.join(lesson.folder, forgotten_name(lesson.id))
             changed |= {"path": path, "move": 0, "name": "", "pattern": ""}
         if isinstance(lesson, events.Answer) and self._is_in(str(lesson.pinned or "")):
             changed["pinned"] = None  # It has reached rules.json, where it is the user's.

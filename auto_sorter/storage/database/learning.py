@@ -31,8 +31,16 @@ def lesson_from_elsewhere(database: Database, item: Item) -> EarlierLesson | Non
         *item.stamp,
         blob(item.path),
     )
-    gone = (EarlierLesson(*lesson) for path, *lesson in list(rows) if not os.path.lexists(path))
-    return next(gone, None)
+    for path, *columns in list(rows):
+        lesson = EarlierLesson(*columns)
+        if not os.path.lexists(path) and os.path.basename(path) != forgotten_name(lesson.id):
+            return lesson
+    return None
+
+
+def forgotten_name(lesson: int) -> str:
+    """Stands for a name that was erased. Its file must not be learned anew."""
+    return f"forgotten {lesson}"
 
 
 def version_of(database: Database, lesson: int) -> int | None:
