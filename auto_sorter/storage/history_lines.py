@@ -46,9 +46,10 @@ def read_header(file: IO[bytes]) -> Header | None:
 
 def convert_paths(event: Event, convert: Callable[[str], str]) -> dict[str, Any]:
     """The event's fields that hold paths, with each path converted."""
-    changed: dict[str, Any] = {
-        name: convert(path) for name in _PATH_FIELDS[type(event)] if (path := getattr(event, name))
-    }
+    changed: dict[str, Any] = {}
+    for name in _PATH_FIELDS[type(event)]:
+        if path := getattr(event, name):
+            changed[name] = convert(path)
     if isinstance(event, events.Answer) and event.meaning:
         changed["meaning"] = {convert(folder): score for folder, score in event.meaning.items()}
     return changed
@@ -61,7 +62,8 @@ class Codec:
         self._paths = paths
 
     def encode(self, event: Event) -> bytes:
-        stored = msgspec.structs.replace(event, **convert_paths(event, self._paths.stored))
+        changed = convert_paths(event, self._paths.stored)
+        stored = msgspec.structs.replace(event, **changed) if changed else event
         try:
             return _encoder.encode(stored) + b"\n"
         except UnicodeEncodeError:  # Only the standard library carries names that are not UTF-8.

@@ -206,7 +206,7 @@ def _restamp(database: Database, restamps: list[events.Restamp]) -> None:
     steps = dict(database.db.execute("SELECT target, id FROM steps WHERE state = 'done'"))
     database.db.executemany(
         f"UPDATE steps {change} WHERE id = ?",
-        ((*identity, steps[path]) for *identity, path in rows if path in steps),
+        ((*identity, steps[bytes(path)]) for *identity, path in rows if bytes(path) in steps),
     )
 
 
