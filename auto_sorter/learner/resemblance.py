@@ -38,7 +38,7 @@ class Resemblance:
         features, self._candidates = candidates.query.features, candidates
         kinds = kinds_of(features)
         naming = _NAME_FORMS[kinds]
-        for row in np.flatnonzero(_WORDS[kinds]):
+        for row in np.flatnonzero(_WORDS[kinds]).tolist():
             word = features.names[row].removeprefix("word:")
             naming[row] = len(word) > 2 or is_unspaced(word)
         has_text = np.count_nonzero(_BODY[kinds]) >= WORDS_OF_A_TEXT
