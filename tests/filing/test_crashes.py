@@ -95,8 +95,10 @@ def fill_inbox(world):
 def assert_whole(world, far, before):
     """A set lies together, and what a further step made is complete."""
     members = {before[name] for name in SET}
-    parts = (path for top in (world.root, far) for path in top.rglob("*.z??"))
-    assert len({path.parent for path in parts if path.read_bytes() in members}) == 1
+    parts = (path for top in (world.root, far) for path in top.rglob("*.z??"))  # Also dead links.
+    assert (
+        len({path.parent for path in parts if path.is_file() and path.read_bytes() in members}) == 1
+    )
     assert contents(world.root / "Made/Copies") in ({}, {"c.zip": before["c.zip"]})
     assert not (world.root / "Made/c").exists() or contents(world.root / "Made/c") == UNPACKED
 

@@ -120,8 +120,9 @@ def tallies(sorter):
     sorter._parts.refresh()
     store = sorter._parts.store
     learned = store.learned()
-    tables = ("steps", "lessons", "filed", "marks")
+    tables = ("steps", "lessons", "marks")
     rows = [list(store.database.rows(f"SELECT * FROM {table}")) for table in tables]
+    rows.append(sorted(store.database.filed("1")))
     arrays = learned.learner.dump()[1]
     postings = sorted(
         p for name, part in arrays.items() if "segment" in name for p in part.tolist()

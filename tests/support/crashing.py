@@ -142,8 +142,8 @@ def assert_consistent(world, other_places, expected):
                 made.add(Path(target))
             elif not undoes:
                 moved.add(Path(target))
-        filed = {Path(sighting.path) for sighting in database.filed("1")}
-        assert all(path.exists() for path in filed)
+        filed = {_present_path(sighting) for sighting in database.filed("1")}
+        assert all(os.path.lexists(path) for path in filed)
         taught = database.rows("SELECT id FROM lessons WHERE NOT retracted AND length(folder)")
         lessons = [sighting.lesson for sighting in database.filed("lesson > 0")]
         assert sorted(row[0] for row in taught) == sorted(lessons)
@@ -164,3 +164,11 @@ def assert_consistent(world, other_places, expected):
     assert sorted(originals.values()) == sorted(expected)
     for path in originals:
         assert world.inbox in path.parents or (filed | moved) & {path, *path.parents}
+
+
+def _present_path(sighting):
+    """Of a file whose name was forgotten, the record keeps only the folder and the stamp."""
+    path = Path(sighting.path)
+    if not path.name.startswith("forgotten "):
+        return path
+    return next(file for file in path.parent.iterdir() if file.stat().st_size == sighting.size)
