@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import stat
+import subprocess
 import sys
 from pathlib import Path
 
@@ -308,16 +309,25 @@ def test_the_home_is_private_and_holds_no_secrets(world):
 
 
 def test_nothing_opens_a_network_socket(world):
-    spy = (
-        "import sys\nsys.addaudithook(lambda name, _: name.startswith('socket.') and open(%r, 'w'))"
-    )
+    # On Windows, `platform` asks for the host's name, and asyncio wakes itself through a pair of
+    # loopback sockets.
+    spy = """
+import sys
+def watch(event, arguments):
+    if event.startswith("socket.") and event != "socket.gethostname":
+        frame, callers = sys._getframe(), set()
+        while frame := frame.f_back:
+            callers.add(frame.f_code.co_name)
+        if sys.platform != "win32" or "_make_self_pipe" not in callers:
+            open(%r, "a").write(f"{event} {callers}")
+sys.addaudithook(watch)
+"""
     world.put("spy/sitecustomize.py", spy % str(world.root / "used"))
     spying = os.environ | {"PYTHONPATH": str(world.root / "spy")}
     samples.pdf(world.inbox / "a.pdf", "see https://example.invalid/")
     for arguments in (["init", "-y"], ["start"], ["sort"], ["stats"], ["status"], ["stop"]):
         world.run(*arguments, answers="Documents\n", env=spying)
-    assert contents(world.documents) and not (world.root / "used").exists()
-    os.spawnve(
-        os.P_WAIT, sys.executable, [sys.executable, "-cimport socket;socket.socket()"], spying
-    )
+    assert contents(world.documents)
+    assert not (world.root / "used").exists(), (world.root / "used").read_bytes()
+    subprocess.run([sys.executable, "-c", "import socket; socket.socket()"], env=spying, check=True)
     assert (world.root / "used").exists()

@@ -73,12 +73,12 @@ def test_the_daemon_two_sorts_and_an_undo_at_once(world, daemon):
     daemon(
         always("extension", "dat", "Documents/Data"), rule("extension", "bin", "Documents/Asked")
     )
-    world.sorter().teach(world.drop("first.xyz"), "Documents")
-    for number in range(300):
-        world.drop(f"{number}.dat")
-    for word in ("ant", "bee", "cat", "dog", "eel", "fox"):
-        world.drop(f"{word}.bin")
-    expected = sorted([*contents(world.inbox).values(), *contents(world.documents).values()])
+    world.sorter().teach(world.drop("first.xyz", "first.xyz"), "Documents")
+    names = [f"{number}.dat" for number in range(300)]
+    names += [f"{word}.bin" for word in ("ant", "bee", "cat", "dog", "eel", "fox")]
+    for name in names:
+        world.drop(name, name)
+    expected = sorted(name.encode() for name in ("first.xyz", *names))
     processes = [world.start("sort"), world.start("sort"), world.start("undo")]
     for process in processes:
         process.stdin.write(b"y\n" * 6)

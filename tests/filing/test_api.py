@@ -45,7 +45,7 @@ def test_undo_brings_the_file_back_and_unlearns(world):
     assert sorter.undo() is None
 
 
-def test_undo_brings_back_an_edited_file(world):
+def test_undo_brings_back_an_edited_file(world, creation_times):
     sorter = world.sorter()
     moved = sorter.teach(world.drop("a.txt", "one"), "Documents")
     moved.write_text("rewritten in place")
@@ -238,7 +238,7 @@ def test_learning_from_folders_alone_earns_no_autonomy(world):
     assert proposal.asking.startswith("0 of") and proposal.asking.endswith("confirmations")
 
 
-def test_a_folder_behind_a_link_is_one_folder(world):
+def test_a_folder_behind_a_link_is_one_folder(world, symlinks):
     (world.root / "Shortcut").symlink_to(world.documents)
     world.configure(always("name", "*", "Shortcut/Notes"))
     sorter = world.sorter()

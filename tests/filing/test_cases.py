@@ -83,7 +83,7 @@ def any_file_system(request, monkeypatch):
         monkeypatch.setattr(os, "link", refusing(errno.EPERM))
 
 
-def test_whatever_holds_the_name_survives(world, any_file_system):
+def test_whatever_holds_the_name_survives(world, any_file_system, symlinks):
     world.put("Documents/report/inside.txt", "inside")
     world.put("Documents/b.tar.gz", "old")
     (world.documents / "link.txt").symlink_to(world.root / "nowhere")
@@ -137,7 +137,7 @@ def test_a_folder_cannot_go_inside_itself(world):
     assert contents(world.inbox) == {"a/file.txt": b"x"}
 
 
-def test_a_folder_is_one_item_and_crosses_devices_whole(world, other_drive):
+def test_a_folder_is_one_item_and_crosses_devices_whole(world, other_drive, symlinks):
     world.configure(always("extension", "txt", "Text"), always("keyword", "kit", "Kits"))
     for name in ("kit/a.txt", "kit/deep/.hidden"):
         world.drop(name, name)
@@ -173,6 +173,8 @@ def test_a_destination_is_a_folder_and_names_are_not_templates(world):
 
 @pytest.mark.parametrize("value", ["../up", "..", "/etc", "C:\\x", "CON", "~", "a" * 400, ". ."])
 def test_a_value_stays_inside_the_destination(world, value):
+    if os.name == "nt" and len(value) > 200:
+        pytest.skip("the path would pass Windows' limit of 260 characters")
     world.configure(always("content_regex", "<(?P<v>.*)>", "Fixed/{v}", rename="{v}"))
     sorter = world.sorter()
     moved = sorter.apply(sorter.propose(world.drop("a.txt", f"<{value}>")))

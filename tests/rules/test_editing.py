@@ -261,7 +261,7 @@ def test_a_save_during_a_rewrite_is_not_lost(world, sorter, monkeypatch):
     ]
 
 
-def test_a_linked_rules_file_stays_a_link(world):
+def test_a_linked_rules_file_stays_a_link(world, symlinks):
     real = world.rules_file.rename(world.root / "dotfile.json")
     world.rules_file.symlink_to(real)
     world.sorter().teach(world.drop("a.txt"), "A")
