@@ -53,10 +53,13 @@ class Eraser(abc.ABC):
     def _changes_to_trail(self, trail: Trail) -> Iterator[tuple[int, events.Event | None]]:
         """Ids of events, each with what takes its place."""
         steps = _steps_to_erase(trail, self._names_step)
+        results = {done.step: done.stamp for done in trail.history if isinstance(done, events.Done)}
         for event in trail.history:
             changed: events.Event | None = None if event.id in steps else event
             if isinstance(event, events.Answer | events.Example):
-                changed = self._lesson(event, steps)
+                # On another drive the file has a new stamp, which only the erased move tells.
+                stamp = results.get(event.move, event.stamp) if event.move in steps else event.stamp
+                changed = self._lesson(replace(event, stamp=stamp), steps)
             elif isinstance(event, Marking):
                 changed = self._mark(event, trail)
             if changed != event:

@@ -102,3 +102,10 @@ def test_the_command_reaches_the_archive_and_other_processes(world, what):
     assert "zebra" not in str([option.reasons for option in options])
     world.close()
     assert what.lower().encode() not in stored(world) and len(contents(world.documents)) == 4
+
+
+def test_learn_does_not_bring_back_a_forgotten_name_from_another_drive(world, other_drive):
+    sorter = world.sorter()
+    sorter.teach(world.drop("zebra notes.txt", "stripes"), other_drive)
+    forget(sorter, "zebra")
+    assert sorter.learn([other_drive]).learned == 0 and b"zebra" not in stored(world)
