@@ -2,6 +2,7 @@
 
 import contextlib
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -139,7 +140,7 @@ def tallies(sorter):
 def test_any_life(user_home, other_drive):
     with contextlib.chdir(user_home):
         limits = settings(
-            max_examples=25,
+            max_examples=25 if sys.platform == "linux" else 8,  # Files are slow under Wine.
             stateful_step_count=25,
             derandomize=True,
             deadline=None,
