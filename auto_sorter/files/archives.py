@@ -24,6 +24,8 @@ MAX_DEPTH = 64
 MAX_BYTES = 50 * 10**9
 MAX_GROWTH = 100  # Times the archive's own size, once the contents pass ANY_GROWTH_BYTES.
 ANY_GROWTH_BYTES = 10**9
+MAX_HEADER_BYTES = 10**8
+_EXTENDED_HEADERS = (b"x", b"X", b"g", tarfile.GNUTYPE_LONGNAME, tarfile.GNUTYPE_LONGLINK)
 _ZIP_ENCRYPTED, _ZIP_UTF8 = 0x1, 0x800
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError)
 
@@ -39,6 +41,17 @@ class _Entry(NamedTuple):
     modified: float
     is_executable: bool
     open: Callable[[], IO[bytes] | None]
+
+
+class _BoundedMember(tarfile.TarInfo):
+    """tarfile reads an extended header into memory, whatever size it claims."""
+
+    def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
+        if self.type in _EXTENDED_HEADERS and self.size > MAX_HEADER_BYTES:
+            raise _Refused(
+                f"a header in it passes {MAX_HEADER_BYTES // 10**6} MB. Check its source."
+            )
+        return super()._proc_member(archive)  # type: ignore[misc, no-any-return]
 
 
 def unpack(archive: str, folder: str) -> None:
@@ -88,8 +101,10 @@ class _Limits:
 
 def _entries(archive: str, stack: contextlib.ExitStack) -> Iterator[_Entry]:
     # Tar comes first, as a tar that holds a zip passes for that zip.
-    if os.path.isfile(archive) and tarfile.is_tarfile(archive):
-        return _tar_entries(stack.enter_context(tarfile.TarFile.open(archive)))
+    if os.path.isfile(archive):
+        with contextlib.suppress(tarfile.TarError):
+            tar = stack.enter_context(tarfile.TarFile.open(archive, tarinfo=_BoundedMember))
+            return _tar_entries(tar)
     if zipfile.is_zipfile(archive):
         return _zip_entries(stack.enter_context(zipfile.ZipFile(archive)))
     raise _Refused("it is not a whole zip or tar archive. Unpack it by hand.")

@@ -5,6 +5,9 @@ import os
 import pytest
 from support.world import always, contents, rule
 
+from auto_sorter.cli.prompt.sorting_run import SortingRun
+from auto_sorter.files.item import Item
+
 
 def test_piped_answers_newest_first_until_they_end(world):
     world.configure(rule("name", "*", "First"), rule("name", "*.*", "Second", confidence=0.1))
@@ -97,3 +100,19 @@ def test_all_leaves_clutter_and_only_t_trashes_it(world):
     world.run("undo", "--batch")
     assert "Moved note 1 (1).txt → the trash" in world.run("sort", answers="t 2\n")
     assert len(world.waiting()) == 12
+
+
+def test_files_that_someone_else_takes_during_a_sort_are_no_failures(world, monkeypatch, capsys):
+    world.configure(always("name", "*", "Filed"))
+    kept, *taken = (world.drop(f"{number}.txt") for number in range(15))
+    sorter = world.sorter()
+    file = sorter.sorting.file
+
+    def file_too_late(*arguments):
+        for path in taken:
+            path.unlink()
+        return file(*arguments)
+
+    monkeypatch.setattr(sorter.sorting, "file", file_too_late)
+    SortingRun(sorter, None, quiet=False).file([Item.at(str(path)) for path in (kept, *taken)])
+    assert tuple(capsys.readouterr()) == ("Filed 0.txt → Filed\n", "")

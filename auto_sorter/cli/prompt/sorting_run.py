@@ -9,7 +9,7 @@ from auto_sorter.cli.render.moves import LISTED_FILES, MoveReport, filing_lines
 from auto_sorter.daemon.control import Control
 from auto_sorter.errors import SorterError
 from auto_sorter.files import ready
-from auto_sorter.files.item import Item
+from auto_sorter.files.item import Gone, Item
 from auto_sorter.sorter.core import Sorter
 from auto_sorter.sorter.questions import is_open
 from auto_sorter.sorter.records import Action, Filing, Occasion, Proposal
@@ -97,7 +97,8 @@ class SortingRun:
         count = sum(proposal.verdict.action is Action.FILE_NOW for proposal in proposals)
         with self.report.moving(count, "Filed") as on_each:
             filings = self._sorting.file(proposals, on_each)
-        self.report.add(filings, "Filed")
+        # A file that someone else has taken meanwhile leaves nothing to do or to mend.
+        self.report.add([f for f in filings if not isinstance(f.error, Gone)], "Filed")
         self._tell_obstacles(proposals)
         return filings
 

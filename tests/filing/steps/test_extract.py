@@ -74,6 +74,7 @@ REFUSED = {
     "device": (tarred({"x": b""}, type=tarfile.CHRTYPE), "a link or a device"),
     "many": (zipped(dict.fromkeys("abcdef", b"")), "limit of 5 entries"),
     "large": (tarred({"x": bytes(10**6)}), "GB for its size"),
+    "header": (tarred({"x": b""}, pax_headers={"comment": "x" * 10**6}), "a header in it passes"),
     "deep": (zipped({"a/" * 70 + "x": b""}), "64 nested folders"),
     "file and folder": (zipped({"x": b"", "x/y": b""}), "both a file and a folder"),
     "cut short": (tarred({"x": bytes(5000)}, "")[:3000], "damaged or cut short"),
@@ -86,6 +87,7 @@ REFUSED = {
 def test_a_refused_archive_is_filed_and_leaves_nothing_else(world, filing, monkeypatch, case):
     monkeypatch.setattr(archives, "MAX_ENTRIES", 5)
     monkeypatch.setattr(archives, "ANY_GROWTH_BYTES", 10**5)
+    monkeypatch.setattr(archives, "MAX_HEADER_BYTES", 10**5)
     data, cause = REFUSED[case]
     filing({"extract": "Out"}).file(world.drop("a.bin", data))
     assert cause in world.warnings[-1] and "Not done: extract to Out/a." in world.warnings[-1]
