@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
+from support.world import always
 
 PACKAGE = Path(__file__).parent.parent / "auto_sorter"
 LAYERS = [
@@ -76,3 +77,12 @@ def test_light_commands_load_no_heavy_library(world, command):
     imports = world.run(command, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "click" in loaded and loaded.isdisjoint({"numpy", "rich", "msgspec", "prompt_toolkit"})
+
+
+def test_filing_by_rules_loads_no_learner(world):
+    world.configure(always("extension", "txt", "Notes"))
+    for number in range(30):
+        world.drop(f"{number}.txt")
+    imports = world.run("sort", "--no-input", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    assert world.waiting() == [] and "click" in loaded and "numpy" not in loaded

@@ -9,6 +9,7 @@ from auto_sorter.filing import planning
 from auto_sorter.filing.filing import Filing, OnEach
 from auto_sorter.filing.inbox import Waiting
 from auto_sorter.filing.parts import Parts
+from auto_sorter.filing.piles import LEAST_FILES
 from auto_sorter.filing.proposal import Action, Proposal
 from auto_sorter.filing.proposing import ANSWERING
 from auto_sorter.filing.verdict import Occasion
@@ -66,13 +67,11 @@ class Sorting:
                 yield proposal
 
         with plain_errors():
-            if not wants_options:
+            if not wants_options or len(items) < LEAST_FILES:
                 return list(proposals())
-            from auto_sorter.filing import piles
+            from auto_sorter.filing.piles.plan import with_group_options
 
-            if len(items) < piles.LEAST_FILES:
-                return list(proposals())
-            planned = piles.with_group_options(self._parts, proposals())
+            planned = with_group_options(self._parts, proposals())
             for proposal in planned:
                 if proposal.options and proposal.options[0].is_planned:
                     proposal.verdict = proposer.judge.verdict(proposal, occasion)

@@ -19,7 +19,6 @@ from auto_sorter.senses.names import is_meaningless
 if TYPE_CHECKING:
     from auto_sorter.filing.parts import Parts
 
-LEAST_FILES = 20  # Fewer are no pile, and are asked about one by one.
 PLANNED_PROBABILITY = 0.5  # Below what `--yes` takes by default: nobody has seen the plan yet.
 _CLAIMS_FROM = 0.5
 _CLAIMS_WITH_ITS_GROUP_FROM = 0.25
