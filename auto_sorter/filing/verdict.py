@@ -140,6 +140,7 @@ class Judge:
             "it looks cut short": not self._reader.is_cut_short(item),
             "a rule that only suggests has further steps": not first.steps,
             "it is unlike the files in that folder": guess.is_familiar,
+            "it has no date to choose the folder by": not guess.is_undated,
         }
         passing = {
             "its drive is not plugged in": not self.absent_drive(guess.folder),

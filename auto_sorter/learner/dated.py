@@ -25,6 +25,7 @@ SOURCES = {
 FLAGS = 2 * len(SOURCES)  # For each source: it agreed with the folder, and it did not.
 _PRIOR_WEIGHT = 0.2  # In examples.
 _SERIES_WEIGHT = 2  # What the whole series' record counts for, beside a member's own.
+_GOES_BY = 0.8  # A series goes by a source once this share of its files agreed with that.
 _YEAR = r"(?:19|20)\d\d"
 _MONTH = r"(?:0[1-9]|1[0-2])"
 _SEP = re.escape(os.sep)
@@ -101,6 +102,15 @@ class Series:
                     best = agreement * preference
                     found[folder] = Member(member.folder, agreement, member.reason)
         return found
+
+    def is_undated_for(self, folder: str, file_dates: Sequence[str], memory: Memory) -> bool:
+        """Whether this is a past member of a series that goes by dates of which the file has none."""
+        members = self.members(folder, memory)
+        if all(memory.actions[number] <= folder for number in members):
+            return False
+        record = memory.totals().flags[members, :FLAGS].sum(axis=0).reshape(-1, 2).tolist()
+        followed = [place for place, one in enumerate(record) if _share(one, 0, 1) >= _GOES_BY]
+        return bool(followed) and not any(self._filled(folder, file_dates[p]) for p in followed)
 
     def _by_each_date(
         self, folder: str, file_dates: Sequence[str], record: Sequence[Sequence[int]]

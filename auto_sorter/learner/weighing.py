@@ -27,6 +27,7 @@ class Guess(NamedTuple):
     reasons: list[str]
     examples: int  # In the folder, or in all of its dated series.
     is_familiar: bool = True  # The file resembles the folder's own beyond type and size.
+    is_undated: bool = False  # The folder is for a past period, and the file does not tell its own.
 
 
 def _is_groundless(guess: Guess) -> bool:
@@ -102,7 +103,8 @@ class Weighing:
             reasons.append(USED_LATELY)
         is_familiar = bool(self.advice.resemblance.is_familiar[columns].any())
         reasons = reasons[:MOST_REASONS] or [NOTHING_TO_GO_ON]
-        return Guess(folder, probability, reasons, examples, is_familiar)
+        is_undated = self._series.is_undated_for(folder, self.advice.clues.dates, self._memory)
+        return Guess(folder, probability, reasons, examples, is_familiar, is_undated)
 
     def _reason_from_name(self, folder: str) -> str:
         values = self.advice.values_for(folder)

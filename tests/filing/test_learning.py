@@ -187,3 +187,21 @@ def test_a_damaged_snapshot_is_rebuilt_to_the_same_state(world, damage):
     rebuilt = state_of(world)
     assert rebuilt == ([(f, pytest.approx(p, abs=1e-3), r) for f, p, r in options], arrays)
     assert len(arrays) == 2
+
+
+def test_an_undated_paper_is_not_filed_under_a_past_year_unasked(world):
+    for year, firm in ((2024, "Hetzner Online GmbH"), (2025, "Adobe Systems Ltd")):
+        for month in range(1, 13):
+            day = datetime.date(year, month, 7)
+            paper(world.documents / f"Expenses/{year}/{day}.pdf", firm, day)
+    sorter = world.sorter()
+    sorter.learn()
+
+    def propose(name, day):
+        return sorter.propose(paper(world.inbox / name, "Hetzner Online GmbH", day))
+
+    dated, undated = propose("a.pdf", datetime.date(2024, 6, 20)), propose("b.pdf", "")
+    assert {world.short(p.options[0].folder) for p in (dated, undated)} == {
+        "Documents/Expenses/2024"
+    }
+    assert "no date" in undated.asking and "no date" not in dated.asking
