@@ -55,6 +55,7 @@ class Series:
         self._patterns: dict[str, str] = {}
         self._actions: list[str] = []
         self._members: dict[str, list[int]] = {}
+        self._spellings: dict[str, str] = {}
 
     def pattern(self, folder: str) -> str:
         """The folder with gaps for its year and month: the same for all members of a series."""
@@ -69,6 +70,7 @@ class Series:
             self._actions, self._members = list(memory.actions), defaultdict(list)
             for number, action in enumerate(self._actions):
                 self._members[self.pattern(action)].append(number)
+            self._spellings = {action.casefold(): action for action in self._actions}
         return self._members.get(self.pattern(folder), [])
 
     def _filled(self, folder: str, date: str) -> str | None:
@@ -100,7 +102,8 @@ class Series:
                 agreement = _share(own[place], member.agreement, _SERIES_WEIGHT)
                 if agreement * preference > best:
                     best = agreement * preference
-                    found[folder] = Member(member.folder, agreement, member.reason)
+                    spelled = self._spellings.get(member.folder.casefold(), member.folder)
+                    found[folder] = Member(spelled, agreement, member.reason)
         return found
 
     def is_undated_for(self, folder: str, file_dates: Sequence[str], memory: Memory) -> bool:

@@ -1,4 +1,5 @@
 import json
+import os
 
 import numpy as np
 import pytest
@@ -151,6 +152,14 @@ def test_a_late_document_goes_to_its_own_year(desk):
     for year, month in [(2024, 11), (2024, 12), (2025, 1), (2025, 2), (2025, 3)]:
         desk.teach(f"payslip {year}-{month:02}.pdf", f"Pay/{year}")
     assert desk.best("payslip 2024-10.pdf") == "Pay/2024"
+
+
+def test_a_member_that_differs_only_in_case_gets_no_twin(desk):
+    for month in range(1, 13):
+        desk.teach(f"payslip 2025-{month:02}.pdf", "Work/2025/pay")
+    desk.teach("bonus 2026-01.txt", "Work/2026/Pay")
+    folders = [guess.folder for guess in desk.rank("payslip 2026-02.pdf")]
+    assert folders[0].endswith("Pay") and not any(f.endswith(f"2026{os.sep}pay") for f in folders)
 
 
 def test_a_folder_whose_files_never_bore_its_year_is_no_series(desk):

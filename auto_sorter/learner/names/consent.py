@@ -102,8 +102,10 @@ def keeps_refusing(author: Author, decisions: Iterable[Decision]) -> bool:
 def has_earned(decisions: Sequence[Decision], *, has_free_text: bool) -> bool:
     """`decisions` are those of one folder or series, newest first."""
     right = [d.is_accepted for d in decisions if d.offered][:OFFERS_REMEMBERED]
-    needed = OFFERS_REMEMBERED if has_free_text else RIGHT_IN_A_ROW
-    return sum(right[:needed]) == needed and right.count(False) <= _WRONG_ALLOWED
+    wrong = right.count(False)
+    # A miss may be the start of a new habit, which other senders have yet to show.
+    needed = OFFERS_REMEMBERED if has_free_text else RIGHT_IN_A_ROW * (1 + wrong)
+    return sum(right[:needed]) == needed and wrong <= _WRONG_ALLOWED
 
 
 def _outline(name: str) -> tuple[str, ...]:
