@@ -107,7 +107,7 @@ class Series:
         return found
 
     def is_undated_for(self, folder: str, file_dates: Sequence[str], memory: Memory) -> bool:
-        """Whether this is a past member of a series that goes by dates of which the file has none."""
+        """Whether this is a past member of a series, and the file lacks the dates it goes by."""
         members = self.members(folder, memory)
         if all(memory.actions[number] <= folder for number in members):
             return False
