@@ -21,50 +21,37 @@ class Condition(NamedTuple):
         """Raises Undecided if the result hangs on a test that failed or reads more than allowed."""
         if not (self.test.reads or self.required or self.excluded or self.alternatives):
             return self.test.holds(file)
-        try:
-            # No file is opened for a condition that its name settles.
-            return self._holds_within(file, Reads.NAME)
-        except Undecided:
-            if reading == Reads.NAME:
-                raise
-        return self._holds_within(file, reading)
+        # No file is opened for a condition that its name settles.
+        result = self._result(file, Reads.NAME)
+        if isinstance(result, Undecided) and reading != Reads.NAME:
+            result = self._result(file, reading)
+        if isinstance(result, Undecided):
+            raise type(result)(*result.args)
+        return result
 
-    def _holds_within(self, file: FileView, reading: Reads) -> bool:
-        doubt = None
-        try:
-            if not self._test_or_alternative_holds(file, reading):
-                return False
-        except Undecided as undecided:
-            doubt = undecided
+    def _result(self, file: FileView, reading: Reads) -> bool | Undecided:
+        result = self._own_result(file, reading)
+        for part in self.alternatives:
+            if result is not True and (other := part._result(file, reading)) is not False:
+                result = other is True or result or other
+        if result is False:
+            return False
         for parts, wanted in ((self.required, True), (self.excluded, False)):
             for part in parts:
-                try:
-                    if part._holds_within(file, reading) != wanted:
-                        return False
-                except Undecided as undecided:
-                    doubt = doubt or undecided
-        if doubt:
-            raise doubt
-        return True
+                other = part._result(file, reading)
+                if isinstance(other, Undecided):
+                    result = other if result is True else result
+                elif other != wanted:
+                    return False
+        return result
 
-    def _test_or_alternative_holds(self, file: FileView, reading: Reads) -> bool:
-        doubt = None
+    def _own_result(self, file: FileView, reading: Reads) -> bool | Undecided:
+        if self.test.reads > reading:
+            return Undecided()
         try:
-            if self.test.reads > reading:
-                raise Undecided
-            if self.test.holds(file):
-                return True
+            return bool(self.test.holds(file))
         except Undecided as undecided:
-            doubt = undecided
-        for part in self.alternatives:
-            try:
-                if part._holds_within(file, reading):
-                    return True
-            except Undecided as undecided:
-                doubt = doubt or undecided
-        if doubt:
-            raise doubt
-        return False
+            return undecided.with_traceback(None)  # Its frames would be left for the collector.
 
     def parts(self) -> Iterator["Condition"]:
         """Itself and every condition within it."""

@@ -56,7 +56,8 @@ _TITLE_END = re.compile(r"[^\w ,&'’]|\d")
 # The rest of a line that names a person or an institution.
 _WHO = re.compile(
     r"\b(?:prof|professor|dr|instructor|lecturer|teacher|author|name|by|for|dear|mr|mrs|ms)\b.*"
-    r"|[^,|·–—]*\b(?:univers|institut|department|departamento|faculty|college|school|универс|институт)[^,|·–—]*",
+    r"|(?<![^,|·–—])[^,|·–—]*"  # Tried only at a clause's start, or long lines take quadratic time.
+    r"\b(?:univers|institut|department|departamento|faculty|college|school|универс|институт)[^,|·–—]*",
     re.IGNORECASE,
 )
 
