@@ -92,27 +92,26 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--earlier", help="the command of an earlier release, to time as well")
     given = parser.parse_args()
-    commands = [
-        (SORTER, "sort", "--no-input"),
-        (given.organize, "run", "config.yaml"),
-        (given.organize, "run", "config.yaml", "--format", "errorsonly"),
-    ]
-    if given.earlier:
-        commands.append((given.earlier, "sort", "--no-input"))
+    theirs = (given.organize, "run", "config.yaml")
+    ours = {"now": SORTER} | ({"earlier": given.earlier} if given.earlier else {})
     for rule_count in (10, 200):
+        commands = {"organize": theirs}
+        commands |= {name: (program, "sort", "--no-input") for name, program in ours.items()}
+        if rule_count == 10:  # With many rules, printing is a small part of its time.
+            commands["silent"] = (*theirs, "--format", "errorsonly")
         rounds = [
-            [sort_once(command, given.files, rule_count, given.seed) for command in commands]
+            [sort_once(one, given.files, rule_count, given.seed) for one in commands.values()]
             for _ in range(3)
         ]
         trees = [tree for runs in rounds for _, tree in runs]
         assert all(tree == trees[0] for tree in trees), "the two sorted differently"
         medians = (median(seconds for seconds, _ in runs) for runs in zip(*rounds, strict=True))
-        ours, usual, silenced, *earlier = medians
-        report(f"sort, {rule_count} rules", usual, ours)
-        report("  organize with no output", silenced, ours)
-        for seconds in earlier:
-            report("  the earlier release", usual, seconds)
-    for program in filter(None, (SORTER, given.earlier)):
+        took = dict(zip(commands, medians, strict=True))
+        for name in ours:
+            report(f"sort, {rule_count} rules, {name}", took["organize"], took[name])
+        if "silent" in took:
+            report("  organize with no output", took["silent"], took["now"])
+    for program in ours.values():
         print(program)
         with scene(given.seed) as place:
             start_up(place, given.organize, program)
