@@ -113,6 +113,7 @@ def _in_fork(function):
 
 def _in_this_process(function):
     originals = [(owner, name, getattr(owner, name)) for owner, name in _CALLS]
+    gc.freeze()  # So that the collection below is quick, and yet finds all that the function made.
     try:
         function()
         was_reached = False
@@ -121,7 +122,8 @@ def _in_this_process(function):
     finally:
         for owner, name, original in originals:
             setattr(owner, name, original)
-    gc.collect(1)  # Closes the files that the dead one left open.
+    gc.collect()  # Closes the files that the dead one left open.
+    gc.unfreeze()
     return was_reached
 
 
