@@ -13,6 +13,16 @@ from auto_sorter.files.scratch import use_as_user_folder
 from auto_sorter.files.system import birth_ns
 
 guard.protect_real_folders()
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Other test processes have the other cores.
+
+
+def pytest_addoption(parser):
+    parser.addoption("--share", default="1/1", help="2/3 runs the second of every three tests")
+
+
+def pytest_collection_modifyitems(config, items):
+    share, shares = map(int, config.getoption("share").split("/"))
+    items[:] = items[share - 1 :: shares]
 
 
 @pytest.fixture(autouse=True)

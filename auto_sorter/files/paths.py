@@ -62,9 +62,7 @@ def disk_spelling(path: str) -> str:
         name == other_case or not os.path.lexists(os.path.join(parent, other_case))
     ):
         return os.path.join(parent, name)
-    if os.path.lexists(os.path.join(parent, name)):
-        name = _listed_name(parent, name)
-    return os.path.join(parent, name)
+    return os.path.join(parent, _listed_name(parent, name))
 
 
 def _listed_name(folder: str, name: str) -> str:
@@ -72,7 +70,7 @@ def _listed_name(folder: str, name: str) -> str:
         names = os.listdir(folder)
     except OSError:
         return name
-    if name in names:
+    if name in names or not os.path.lexists(os.path.join(folder, name)):
         return name
     return next((other for other in names if fold(other) == fold(name)), name)
 

@@ -1,6 +1,7 @@
 """JSON as people save it, with errors that name a line."""
 
 import json
+import os
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -52,7 +53,8 @@ def unknown(what: str, word: object, known: Iterable[str], *place: str | int) ->
 
 def read_limited(path: str) -> bytes:
     with open(path, "rb") as file:
-        data = file.read(MAX_BYTES + 1)
+        size = os.fstat(file.fileno()).st_size or MAX_BYTES  # A pipe states none.
+        data = file.read(min(size, MAX_BYTES) + 1)
     if len(data) > MAX_BYTES:
         raise BrokenFile(path, [(1, f"the file is over {MAX_BYTES >> 20} MB; make it smaller")])
     return data

@@ -5,7 +5,6 @@ import json
 import os
 import re
 import shutil
-import stat
 import subprocess
 import sys
 from pathlib import Path
@@ -280,14 +279,17 @@ def test_importing_organizes_form(world):
     assert world.options(world.sorter(), "a.pdf") == ["PDFs"]
 
 
-@pytest.mark.skipif(os.name != "posix", reason="uses sed as the editor")
 def test_edit_checks_on_exit(world):
     world.configure(rule("keyword", "a", "A"))
-    editing = os.environ | {"VISUAL": "sed -i.old s/destination/destinaton/"}
+    editor = world.put(
+        "editor.py",
+        "import pathlib, sys; file = pathlib.Path(sys.argv[1])\n"
+        "file.write_bytes(file.read_bytes().replace(b'destination', b'destinaton'))",
+    )
+    editing = os.environ | {"VISUAL": f'"{sys.executable}" "{editor}"'}
     assert "did you mean 'destination'" in world.run("rules", "edit", env=editing, status=1)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="checks POSIX modes")
 def test_the_home_is_private_and_holds_no_secrets(world):
     world.home.chmod(0o755)
     secrets = ["4111111111111111", "ghp_A1b2C3d4E5f6G7h8I9j0K1l2M3n4", "correcthorse"]
@@ -303,9 +305,8 @@ def test_the_home_is_private_and_holds_no_secrets(world):
         b"rarewording"
         not in world.rules_file.read_bytes() + (world.home / "daemon.log").read_bytes()
     )
-    assert not [
-        p for p in (world.home, *world.home.rglob("*")) if stat.S_IMODE(p.stat().st_mode) & 0o077
-    ]
+    if os.name == "posix":
+        assert not [p for p in (world.home, *world.home.rglob("*")) if p.stat().st_mode & 0o077]
 
 
 def test_nothing_opens_a_network_socket(world):

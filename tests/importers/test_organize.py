@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from auto_sorter.errors import SorterError
-from auto_sorter.files.item import Item
+from auto_sorter.files.item import Item, Stamp
 from auto_sorter.importers.organize import convert
 from auto_sorter.rules.file_view import FileView
 from auto_sorter.rules.parsing import parse_rule
@@ -23,14 +23,15 @@ def config(filters="[]", actions="[move: ~/Out/]", locations="~/In", more=""):
 
 
 def subject(path, text="", age_days=0, real_type=""):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if not path.is_dir():
-        path.write_text(text)
+    """It need not be on the disk, where Windows would refuse some of the names."""
+    item = Item(
+        str(path), path.name, Stamp(1, len(text), time.time_ns()), path.is_dir(), time.time()
+    )
     reader = SimpleNamespace(
         content=lambda *_, **__: Content(text, is_whole=True),
         extension=lambda item: ending_of(item.name) or real_type,
     )
-    return FileView(Item.at(str(path)), reader, time.time() + age_days * 86_400)
+    return FileView(item, reader, time.time() + age_days * 86_400)
 
 
 def only_rule(text):
@@ -76,7 +77,6 @@ def test_a_plain_rule_stays_plain():
         ("[not extension]", "all", []),
     ],
 )
-@pytest.mark.skipif(os.name == "nt", reason="a name holds a question mark")
 def test_filters_match_what_organize_matches(user_home, filters, mode, matched):
     holds = only_rule(config(filters, more=f"filter_mode: {mode}")).condition.holds
     assert [name for name in NAMES if holds(subject(user_home / "In" / name))] == matched

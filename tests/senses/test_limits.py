@@ -7,7 +7,6 @@ import struct
 import subprocess
 import sys
 import tarfile
-import threading
 import zipfile
 import zlib
 from pathlib import Path
@@ -20,7 +19,7 @@ from auto_sorter.senses import readers as limits
 from auto_sorter.senses.formats.package import UNPACKED_LIMIT_BYTES
 from auto_sorter.senses.worker import process as worker
 
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals or limits")
 MIB = 2**20
 
 
@@ -101,23 +100,27 @@ def test_a_header_that_claims_gigabytes_costs_one_file(readers, tmp_path, note):
     assert readers.read(note).text == "still here"
 
 
-@on_linux
+def file_whose_reader_runs(statement, note, monkeypatch):
+    bad = Path(note).with_name("bad.txt")
+    bad.write_text("bad")
+    hook = f"lambda event, what: event == 'open' and 'bad.txt' in str(what) and {statement}"
+    boot = f"import os, sys, time; sys.addaudithook({hook}); {worker._BOOT}"
+    monkeypatch.setattr(worker, "_BOOT", boot)
+    return str(bad)
+
+
 def test_a_hang_costs_one_file(readers, started, note, monkeypatch):
-    readers.read(note)
-    started[0].send_signal(signal.SIGSTOP)
+    bad = file_whose_reader_runs("time.sleep(60)", note, monkeypatch)
     with monkeypatch.context() as patch:
         patch.setattr(limits, "OPENING_SECONDS", 0.2)
-        assert readers.read(note).problem == "took over 0.2 s"
+        assert readers.read(bad).problem == "took over 0.2 s"
     assert started[0].poll() is not None
     assert readers.read(note).text == "still here"
 
 
-@on_linux
-def test_a_crash_costs_one_file(readers, started, note):
-    readers.read(note)
-    started[0].send_signal(signal.SIGSTOP)
-    threading.Timer(0.5, started[0].kill).start()
-    assert readers.read(note).problem == "crashed its reader"
+def test_a_crash_costs_one_file(readers, note, monkeypatch):
+    bad = file_whose_reader_runs("os._exit(9)", note, monkeypatch)
+    assert readers.read(bad).problem == "crashed its reader"
     assert readers.read(note).text == "still here"
 
 
@@ -153,7 +156,6 @@ def test_nothing_is_imported_from_the_current_folder(readers, note, tmp_path, mo
     assert readers.read(note).text == "still here"
 
 
-@on_linux
 def test_the_model_and_the_parsers_stay_out_of_the_caller(note):
     script = (
         "import sys; from auto_sorter.senses import readers\n"

@@ -20,7 +20,12 @@ from auto_sorter.senses.optional import browsers, meaning
 from auto_sorter.senses.optional.browsers import history_host
 from auto_sorter.senses.optional.ocr import ocr_problem, wants_ocr
 
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's folders")
+SUPPORT = "Library/Application Support"
+CHROME, FIREFOX = {
+    "win32": ("AppData/Local/Google/Chrome/User Data", "AppData/Roaming/Mozilla/Firefox/Profiles"),
+    "darwin": (f"{SUPPORT}/Google/Chrome", f"{SUPPORT}/Firefox/Profiles"),
+}.get(sys.platform, (".config/google-chrome", ".mozilla/firefox"))
+SNAP = "snap/brave/current/.config/BraveSoftware/Brave-Browser"
 
 
 @pytest.mark.skipif(bool(ocr_problem()), reason="needs tesseract")
@@ -86,7 +91,7 @@ def protobuf(*fields):
 def model(tmp_path):
     """A real ONNX model that looks up one vector for each word."""
     if not meaning._has_extra():
-        pytest.skip("needs the extra")
+        pytest.skip("needs the extra `meaning`, whose tokenizer does not load in Wine 8")
     words = {"?": (0, 0), "electricity": (1, 0), "Utilities": (1, 0.1), "Recipes": (0, 1)}
     table = np.array(list(words.values()), "<f4")
 
@@ -144,7 +149,6 @@ def test_an_absent_or_broken_model_is_told(readers, model):
         readers.similarities(str(model), "a", ["b"])
 
 
-@on_linux
 def test_a_model_is_downloaded_once(readers, model, monkeypatch):
     hub = pytest.importorskip("huggingface_hub")
 
@@ -194,9 +198,8 @@ def test_a_real_chromium_download(user_home, tmp_path):
     assert not list(scratch.iterdir())
 
 
-@on_linux
 def test_firefox_while_it_holds_its_database(user_home, tmp_path):
-    profile = user_home / ".mozilla/firefox/x.default"
+    profile = user_home / FIREFOX / "x.default"
     profile.mkdir(parents=True)
     path = tmp_path / "my café.pdf"
     path.write_text("four")
@@ -224,10 +227,7 @@ def test_firefox_while_it_holds_its_database(user_home, tmp_path):
         assert history_host(str(path), str(tmp_path / "scratch")) == "old.example"
 
 
-@on_linux
-@pytest.mark.parametrize(
-    "profiles", [".config/google-chrome", "snap/brave/current/.config/BraveSoftware/Brave-Browser"]
-)
+@pytest.mark.parametrize("profiles", [CHROME, SNAP] if sys.platform == "linux" else [CHROME])
 def test_with_browser_history_an_origin_rule_fires(world, profiles):
     path = world.drop("document.txt", "four")
     database = world.put(f"{profiles}/Default/History", b"")
@@ -256,9 +256,8 @@ def test_a_profile_that_macos_denies_is_told(user_home, tmp_path, monkeypatch):
         history_host(str(tmp_path), str(tmp_path / "scratch"))
 
 
-@on_linux
 def test_an_unreadable_history_is_told_and_no_copy_stays(user_home, tmp_path):
-    profile = user_home / ".config/google-chrome/Default"
+    profile = user_home / CHROME / "Default"
     profile.mkdir(parents=True)
     (profile / "History").write_text("not a database" * 99)
     left_by_a_crash = tmp_path / "browser-history-old"
