@@ -202,9 +202,9 @@ _FINDERS: dict[str, _Finder] = {
         (("xmp", "aae", "pp3", "dop"), _sidecar_of(*_PICTURES, *_VIDEOS)),
         (("mov", "mp4"), _live_video),
         (("srt", "vtt", "ass", "ssa", "sub", "idx", "sup", "smi"), _subtitles),
-        (("rar", *(f"{number:03}" for number in range(1000))), _numbered_part),
-        ([f"r{number:02}" for number in range(100)], _sidecar_of("rar")),
-        ([f"z{number:02}" for number in range(100)], _sidecar_of("zip")),
+        (("rar", "000"), _numbered_part),  # 0 stands for any digit.
+        (("r00",), _sidecar_of("rar")),
+        (("z00",), _sidecar_of("zip")),
         (("shx", "dbf", "prj", "cpg", "sbn", "sbx", "qix", "qpj", "qmd"), _sidecar_of("shp")),
         (("xml",), _shapefile_notes),
         (("cue",), _cue_sheet),
@@ -221,7 +221,7 @@ def _finder_for(ending: str) -> _Finder | None:
         return _database_log
     if ending == "files" or _PAGE_FOLDER.fullmatch("." + ending):
         return _page_folder
-    return _FINDERS.get(ending)
+    return _FINDERS.get(ending) or _FINDERS.get(re.sub("[1-9]", "0", ending))
 
 
 def find_sets(path: str, names: Collection[str]) -> list[Set]:

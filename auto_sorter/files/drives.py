@@ -1,5 +1,7 @@
 """Which drive a folder is on, whether that drive is there, and whether others see the folder."""
 
+import contextlib
+import itertools
 import os
 import re
 from collections.abc import Collection
@@ -21,27 +23,28 @@ _SYNC_MARKERS = (".stfolder", ".dropbox", ".sync")
 
 def mount_point(folder: str) -> str | None:
     """Where the drive that holds this folder is mounted; None for the system's own."""
-    places = ancestors(os.path.realpath(folder))[:-1]
-    return next((place for place in places if os.path.ismount(place)), None)
+    devices = {}
+    for place in ancestors(os.path.realpath(folder)):
+        with contextlib.suppress(OSError):
+            devices[place] = os.stat(place).st_dev
+    steps_up = itertools.pairwise(devices)
+    return next((place for place, above in steps_up if devices[place] != devices[above]), None)
 
 
 def absent_drive(folder: str, known_mounts: Collection[str]) -> str | None:
     """The unplugged drive that this folder is on, if any."""
-    places = ancestors(os.path.realpath(folder))
-    if not os.path.exists(places[-1]):
-        return places[-1]
-    for link in ancestors(folder):
-        if os.path.islink(link) and not os.path.exists(link):
-            return link
-    if os.path.isdir(folder) and not _is_bare(folder):
-        return None
-    expected = {*known_mounts, *read_mount_table("/etc/fstab")}
-    for place in places[:-1]:
-        if os.path.ismount(place):
-            break
-        if (place in expected or _is_in_mount_area(place)) and _is_bare(place):
-            return place
-    return None
+    places = ancestors(folder)
+    nearest = next(filter(os.path.lexists, places), places[-1])
+    if not os.path.exists(nearest):  # A dangling link, or a drive letter.
+        return nearest
+    # Only a folder that is missing or empty can be waiting for its drive.
+    real = os.path.realpath(nearest)
+    missing = places[: places.index(nearest)]
+    bare = [os.path.join(real, place[len(nearest) :].lstrip(os.sep)) for place in missing]
+    if _is_bare(real) and not os.path.ismount(real):
+        bare.append(real)
+    expected = {*known_mounts, *read_mount_table("/etc/fstab")} if bare else ()
+    return next((place for place in bare if place in expected or _is_in_mount_area(place)), None)
 
 
 def _is_in_mount_area(place: str) -> bool:

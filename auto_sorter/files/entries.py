@@ -16,13 +16,14 @@ class Stamp(NamedTuple):
     size: int
     modified_ns: int
 
-    @classmethod
-    def of(cls, status: os.stat_result) -> "Stamp":
-        return cls.of_parts(status.st_mode, status.st_ino, status.st_size, status.st_mtime_ns)
+    @staticmethod
+    def of(status: os.stat_result) -> "Stamp":
+        return stamp_of_parts(status.st_mode, status.st_ino, status.st_size, status.st_mtime_ns)
 
-    @classmethod
-    def of_parts(cls, mode: int, inode: int, size: int, modified_ns: int) -> "Stamp":
-        return cls(inode & _INODE_BITS, 0 if stat.S_ISDIR(mode) else size, modified_ns)
+
+def stamp_of_parts(mode: int, inode: int, size: int, modified_ns: int) -> Stamp:
+    parts = inode & _INODE_BITS, 0 if stat.S_ISDIR(mode) else size, modified_ns
+    return tuple.__new__(Stamp, parts)  # Twice as fast as `Stamp(*parts)`.
 
 
 def is_real_folder(status: os.stat_result) -> bool:

@@ -3,13 +3,24 @@
 import os
 import re
 from collections.abc import Container
+from typing import TYPE_CHECKING
 
 from auto_sorter.senses.names import fold, split_name
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 MAX_NAME_BYTES = 255
 _FORBIDDEN = re.compile(r'["*:<>?|/\\\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]')
 _RESERVED = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\.|$)", re.I)
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def as_path(path: str) -> "Path":
+    """For the Python API. The commands start sooner without pathlib."""
+    from pathlib import Path
+
+    return Path(path)
 
 
 def ancestors(path: str) -> list[str]:

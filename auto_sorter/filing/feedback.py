@@ -3,8 +3,9 @@
 import itertools
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from auto_sorter.files.item import Gone, Item
 from auto_sorter.files.move import Busy
@@ -15,6 +16,7 @@ from auto_sorter.filing.duplicates import unnumbered
 from auto_sorter.filing.filing import Filing, OnEach
 from auto_sorter.filing.folders import new_places
 from auto_sorter.filing.proposal import Proposal
+from auto_sorter.filing.typed_names import checked_name
 from auto_sorter.filing.undo import digest_of
 from auto_sorter.rules.rule import Raw
 from auto_sorter.storage import events
@@ -29,8 +31,7 @@ _EXAMPLES_AT_ONCE = 200  # Of a plan: so many are read, then moved.
 Group = tuple[str, Sequence[tuple[Proposal, str]]]  # A folder, and each file with its name there.
 
 
-@dataclass
-class Reply:
+class Reply(Struct):
     """How an answer came about."""
 
     channel: events.Channel = "taught"
@@ -57,12 +58,12 @@ class Feedback:
     ) -> list[Filing]:
         """One answer for one or more files. It counts once; the rest of a group are examples.
 
-        `name` is for the first file. Without it, each gets the name that was offered.
+        `name` is for the first file, as it was typed. Without it, each gets the offered one.
         """
         with self._parts.writing():
             names = [proposal.item.name if keep_names else "" for proposal in proposals]
             if name and names:
-                names[0] = name
+                names[0] = checked_name(name, proposals[0].item)
             filings = [
                 self._filing(proposal, folder, reply, new_name)
                 for proposal, new_name in zip(proposals, names, strict=True)

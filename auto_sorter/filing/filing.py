@@ -1,7 +1,8 @@
 """One item on its way to a folder, and what came of it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from auto_sorter.errors import SorterError
 from auto_sorter.files.item import Item
@@ -9,8 +10,7 @@ from auto_sorter.filing.steps.step import PlannedStep, Step
 from auto_sorter.storage import events
 
 
-@dataclass(slots=True)
-class Filing:
+class Filing(Struct):
     item: Item
     folder: str
     name: str
@@ -31,8 +31,7 @@ class Filing:
     move: int = 0
 
 
-@dataclass(slots=True)
-class Plan:
+class Plan(Struct):
     """The steps of one filing. The main file and its companions move together or not at all."""
 
     main: PlannedStep

@@ -15,7 +15,7 @@ from auto_sorter.learner.sealing import hide_rare_words, without_words
 from auto_sorter.learner.words import holds_phrase, words
 from auto_sorter.storage import events
 from auto_sorter.storage.database.learning import forgotten_name
-from auto_sorter.storage.history_lines import convert_paths
+from auto_sorter.storage.history_lines import paths_in
 from auto_sorter.storage.store import Store
 
 Lesson = events.Answer | events.Example
@@ -112,7 +112,7 @@ class FolderEraser(Eraser):
     def _is_about_it(self, event: events.Event) -> bool:
         if isinstance(event, events.Place) and event.kind != "folder":
             return False  # An inbox or a drive, which the settings name anyway.
-        return any(convert_paths(event, lambda path: path * self._is_inside(path)).values())
+        return any(map(self._is_inside, paths_in(event)))
 
     def _changes_to_trail(self, trail: Trail) -> Iterator[tuple[int, events.Event | None]]:
         if self._ends_inside(trail):

@@ -15,7 +15,7 @@ from auto_sorter.filing.steps.step import PlannedStep
 from auto_sorter.senses.names import fold
 from auto_sorter.storage.store import Store
 
-_MANY_FILES = 50
+_MANY_FILES = 20
 
 
 def plan(store: Store, filings: Sequence[Filing]) -> None:
@@ -83,9 +83,9 @@ class _Planner:
 
     def _plain_move(self, filing: Filing, missing: int) -> PlannedStep | None:
         """Where many files go to one folder, one listing shows which of their names are free."""
-        taken = self._listings.get(filing.folder)
+        taken = () if missing else self._listings.get(filing.folder)
         target = filing.folder + os.sep + filing.name
-        if taken is None or target in self._promised or fold(filing.name) in taken:
+        if taken is None or target in self._promised or (taken and fold(filing.name) in taken):
             return None
         self._promised.add(target)
         return PlannedStep("move", filing.item, target, made=missing)

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from auto_sorter.files.paths import is_within
 from auto_sorter.filing.proposal import Option
@@ -16,7 +18,7 @@ MOST_OPTIONS = 5
 _LEAST_PROBABILITY_LEFT = 0.02  # What even a rule at confidence 1 leaves for the options below it.
 
 
-class Match(NamedTuple):
+class Match(Struct):
     """What one rule would do with one file."""
 
     rule: Rule
@@ -108,10 +110,8 @@ def _by_folder(matches: Sequence[Match]) -> list[Option]:
 
 
 def _option(match: Match, probability: float = 0.0) -> Option:
-    rule, place, name, steps, reasons = match
-    return Option(
-        place, probability, list(reasons), name, [rule], is_trash=rule.is_trash, steps=list(steps)
-    )
+    rule, reasons, steps = match.rule, [*match.reasons], [*match.steps]
+    return Option(match.place, probability, reasons, match.name, [rule], rule.is_trash, steps)
 
 
 def _merge(options: dict[str, Option], option: Option) -> None:

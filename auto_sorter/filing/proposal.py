@@ -3,15 +3,18 @@
 import enum
 import os
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec import Struct
+
 from auto_sorter.files.item import Item
+from auto_sorter.files.paths import as_path
 from auto_sorter.filing.steps.step import Step
 from auto_sorter.rules.rule import Rule
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from auto_sorter.learner.learner import Guess
     from auto_sorter.senses.facts import Facts
     from auto_sorter.storage.events import Cause
@@ -36,15 +39,14 @@ class Verdict(NamedTuple):
 _UNDECIDED = Verdict(Action.ASK)
 
 
-@dataclass(slots=True)
-class Option:
+class Option(Struct):
     place: str  # `folder`, as text
     probability: float
     reasons: list[str]
     name: str  # What the file would be called there.
-    rules: list[Rule] = field(default_factory=list)
+    rules: list[Rule] = []
     is_trash: bool = False
-    steps: list[Step] = field(default_factory=list)  # What its rules do besides the move.
+    steps: list[Step] = []  # What its rules do besides the move.
     is_planned: bool = False  # A pile's plan chose it.
     is_specific: bool = False  # More than the file's type and size speaks for it.
     name_reason: str = ""  # Set if the name was learned, rather than kept or given by a rule.
@@ -52,8 +54,8 @@ class Option:
     stub: Item | None = None  # A filed, shorter start of this file, which would go to the trash.
 
     @property
-    def folder(self) -> Path:
-        return Path(self.place)
+    def folder(self) -> "Path":
+        return as_path(self.place)
 
 
 def _doubts_nothing(folder: str) -> str:
@@ -64,12 +66,11 @@ def _forbids_nothing(folder: str) -> bool:
     return False
 
 
-@dataclass(slots=True)
-class Proposal:
+class Proposal(Struct):
     item: Item
-    options: list[Option] = field(default_factory=list)
+    options: list[Option] = []
     verdict: Verdict = _UNDECIDED
-    notes: list[str] = field(default_factory=list)  # Rules that could not be checked, and why.
+    notes: list[str] = []  # Rules that could not be checked, and why.
     facts: "Facts | None" = None  # None if it was settled without being read.
     duplicate_of: str | None = None
     origin: str | None = None
@@ -84,8 +85,8 @@ class Proposal:
     meaning: dict[str, float] | None = None
 
     @property
-    def path(self) -> Path:
-        return Path(self.item.path)
+    def path(self) -> "Path":
+        return as_path(self.item.path)
 
     @property
     def automatic(self) -> bool:

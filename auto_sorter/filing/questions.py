@@ -5,8 +5,9 @@ import os
 import re
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from auto_sorter.errors import plain_errors
 from auto_sorter.files import ready
@@ -17,7 +18,6 @@ from auto_sorter.filing.feedback import Reply
 from auto_sorter.filing.filing import Filing, OnEach
 from auto_sorter.filing.parts import Parts
 from auto_sorter.filing.proposal import Action, Proposal
-from auto_sorter.filing.typed_names import checked_name
 from auto_sorter.senses.kinds import kind_of
 from auto_sorter.senses.names import ending_of, fold, is_meaningless
 
@@ -47,12 +47,11 @@ class Undone(NamedTuple):
     unmoved: list[Item]  # What had been left, skipped or refused
 
 
-@dataclass
-class _Answer:
+class _Answer(Struct):
     """What it takes to undo one answer."""
 
-    moves: list[int] = field(default_factory=list)
-    unmoved: list[Item] = field(default_factory=list)
+    moves: list[int] = []
+    unmoved: list[Item] = []
     is_left: bool = False
     refusal: int = 0  # The lesson of a bare no
 
@@ -223,7 +222,6 @@ class Questions:
         keep_names: bool = False,
     ) -> list[Filing]:
         """`name` is for a single file. Otherwise each gets the name offered, or keeps its own."""
-        name = name and checked_name(name, question.first.item)
         feedback = self._parts.feedback
         filings = feedback.answer(question.proposals, folder, reply, on_each, name, keep_names)
         self.note_filed(filings)

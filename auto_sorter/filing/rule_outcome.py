@@ -3,7 +3,8 @@
 import functools
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import canonical, is_within
@@ -26,10 +27,9 @@ STARTER_HALF_LIFE_DAYS = 365
 _UNCHECKED = "a rule could not be checked"
 
 
-@dataclass(slots=True)
-class RuleOutcome:
-    matches: list[Match] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)  # What could not be checked or done, and why.
+class RuleOutcome(Struct):
+    matches: list[Match] = []
+    notes: list[str] = []  # What could not be checked or done, and why.
     doubt: str = ""  # If set, why nothing but the user's answer may file it.
     never: tuple[str, ...] = ()  # Folded paths.
     perhaps_never: tuple[str, ...] = ()  # Of never rules that went unchecked.

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from auto_sorter.errors import SorterError
 from auto_sorter.files import drives, system
@@ -19,7 +19,7 @@ from auto_sorter.storage.database import steps as stored_steps
 from auto_sorter.storage.database.steps import StepRecord
 from auto_sorter.storage.store import Store
 
-FILINGS_PER_SYNC = 2000
+FILINGS_PER_SYNC = 10_000
 _ATTEMPTS_AT_A_NAME = 5
 
 
@@ -70,6 +70,9 @@ class Runner:
         self._made = set()
         try:
             self._journal.begin(planned, batch)
+            # Together they need fewer syncs. What fails here is tried again, and told, at its step.
+            with contextlib.suppress(OSError):
+                self._make_folders(plan.main for _, plan in planned)
             for filing, plan in planned:
                 if on_each:
                     on_each(filing)
@@ -114,8 +117,8 @@ class Runner:
 
     def _do(self, step: PlannedStep) -> bool:
         try:
-            if step.made:
-                self._make_folders(step)
+            if step.made and step.target.rpartition(os.sep)[0] not in self._made:
+                self._make_folders([step])
             kind_named(step.kind).do(step, self._surroundings)
             step.is_done = True
         except SorterError as error:
@@ -126,13 +129,15 @@ class Runner:
             step.error = kind.from_os(attempt, error)
         return step.is_done
 
-    def _make_folders(self, step: PlannedStep) -> None:
-        folder = step.target.rpartition(os.sep)[0]
-        if folder not in self._made:
+    def _make_folders(self, steps: Iterable[PlannedStep]) -> None:
+        missing = {step.target.rpartition(os.sep)[0]: step.made for step in steps if step.made}
+        parents: set[str] = set()
+        for folder in missing.keys() - self._made:
             os.makedirs(folder, exist_ok=True)
-            for parent in ancestors(folder)[1 : step.made + 1]:
-                system.sync_folder(parent)
-            self._made.add(folder)
+            parents.update(ancestors(folder)[1 : missing[folder] + 1])
+        for parent in sorted(parents):
+            system.sync_folder(parent)
+        self._made.update(missing)
 
     def _error(self, plan: Plan) -> SorterError | None:
         """The first failure and, in a chain of steps, what was and was not done."""

@@ -81,7 +81,10 @@ class Document:
         return {folder.fixed(self.settings.root) for rule in filing for folder in rule.folders}
 
     def changed(self, **parts: Any) -> "Document":
-        return Document(self.raw | parts)
+        changed = Document(self.raw | parts)
+        if "own_rules" in vars(self) and changed.raw_rules == self.raw_rules:
+            changed.own_rules = self.own_rules
+        return changed
 
     def render(self) -> bytes:
         """One setting and one rule to a line."""

@@ -7,7 +7,6 @@ from auto_sorter.filing.feedback import Reply
 from auto_sorter.filing.filing import Filing, OnEach
 from auto_sorter.filing.parts import Parts
 from auto_sorter.filing.proposal import Proposal
-from auto_sorter.filing.typed_names import checked_name
 
 
 class Answers:
@@ -23,7 +22,6 @@ class Answers:
         name: str | None = None,
     ) -> list[Filing]:
         """File them there and learn. `name` is for the first; the rest get those offered."""
-        name = name and checked_name(name, proposals[0].item)
         return self._parts.feedback.answer(proposals, folder, reply, on_each, name)
 
     def trash(self, items: Sequence[Item]) -> list[Filing]:

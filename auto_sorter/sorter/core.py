@@ -5,12 +5,11 @@ import os
 import time
 import warnings
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from auto_sorter.errors import SorterError, plain_errors
 from auto_sorter.files.item import Item
-from auto_sorter.files.paths import printable, real_path, shorten
+from auto_sorter.files.paths import as_path, printable, real_path, shorten
 from auto_sorter.filing.feedback import Reply
 from auto_sorter.filing.filing import Filing
 from auto_sorter.filing.inbox import item_at
@@ -26,6 +25,8 @@ from auto_sorter.storage.home import Home
 from auto_sorter.storage.store import Store, no_progress
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from auto_sorter.filing.learning import LearningResult
     from auto_sorter.filing.questions import Questions
     from auto_sorter.filing.reports import Reports
@@ -102,7 +103,7 @@ class Sorter:
             self._parts.reader.expect(item)
             return self._parts.propose(item, afresh=True)
 
-    def apply(self, proposal: Proposal) -> Path:
+    def apply(self, proposal: Proposal) -> "Path":
         """File it under the first option, unconfirmed; return the new path."""
         if not proposal.options:
             raise SorterError(f"There is no option for {proposal.item.name}. Use teach() instead.")
@@ -112,7 +113,7 @@ class Sorter:
         self.sorting.carry_out([filing])
         return self._outcome(filing)
 
-    def teach(self, path: AnyPath, folder: AnyPath, name: str | None = None) -> Path:
+    def teach(self, path: AnyPath, folder: AnyPath, name: str | None = None) -> "Path":
         """The user's word: move the file there and learn. A relative folder starts at the root.
 
         Without `name` the file keeps its own, unless `folder` ends in a new name for it.
@@ -126,7 +127,7 @@ class Sorter:
             filing = self._parts.feedback.correct(item, place, Reply(), name=new_name)
         return self._outcome(filing)
 
-    def undo(self) -> Path | None:
+    def undo(self) -> "Path | None":
         """Take back the last move and what it taught; return the file's path, if there was one."""
         with self._parts.writing():
             filings = self.moves.undo(self.moves.last(1))
@@ -162,12 +163,12 @@ class Sorter:
             parts.store.publish()
         return result
 
-    def _outcome(self, filing: Filing) -> Path:
+    def _outcome(self, filing: Filing) -> "Path":
         if filing.error and not filing.is_done:
             raise filing.error
         if filing.error:
             self._parts.store.warn(str(filing.error))
-        return Path(filing.target)
+        return as_path(filing.target)
 
     # The rest serves the commands and the daemon, and may change between releases.
 

@@ -5,7 +5,6 @@ import heapq
 import mmap
 import os
 import re
-import shutil
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import IO, NamedTuple, cast
@@ -255,7 +254,8 @@ class History:
                 read_header(cast(IO[bytes], file))
                 yield from self._events(file)
         except (EOFError, gzip.BadGzipFile, zlib.error):
-            shutil.copy(path, path + ".damaged")
+            with drafting(path + ".damaged") as copy:
+                copy.write(read_bytes(path))
             self.tell_of_loss(
                 f"{shorten(path)} is damaged, so it was read in part. Restore it from a backup."
             )

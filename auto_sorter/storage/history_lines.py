@@ -4,9 +4,10 @@ import contextlib
 import json
 import typing
 from collections.abc import Callable
-from typing import IO, Any
+from typing import IO
 
 import msgspec
+from msgspec.structs import replace
 
 from auto_sorter.rules.versions import NewerFormat
 from auto_sorter.storage import events
@@ -44,15 +45,20 @@ def read_header(file: IO[bytes]) -> Header | None:
     return None
 
 
-def convert_paths(event: Event, convert: Callable[[str], str]) -> dict[str, Any]:
-    """The event's fields that hold paths, with each path converted."""
-    changed: dict[str, Any] = {}
+def paths_in(event: Event) -> list[str]:
+    paths = [path for name in _PATH_FIELDS[type(event)] if (path := getattr(event, name))]
+    return paths + list(event.meaning or ()) if isinstance(event, events.Answer) else paths
+
+
+def convert_paths(event: Event, convert: Callable[[str], str]) -> Event:
+    """A copy of the event, with each path converted."""
+    event = replace(event)
     for name in _PATH_FIELDS[type(event)]:
         if path := getattr(event, name):
-            changed[name] = convert(path)
-    if isinstance(event, events.Answer) and event.meaning:
-        changed["meaning"] = {convert(folder): score for folder, score in event.meaning.items()}
-    return changed
+            setattr(event, name, convert(path))
+    if type(event) is events.Answer and event.meaning:
+        event.meaning = {convert(folder): score for folder, score in event.meaning.items()}
+    return event
 
 
 class Codec:
@@ -62,8 +68,7 @@ class Codec:
         self._paths = paths
 
     def encode(self, event: Event) -> bytes:
-        changed = convert_paths(event, self._paths.stored)
-        stored = msgspec.structs.replace(event, **changed) if changed else event
+        stored = convert_paths(event, self._paths.stored)
         try:
             return _encoder.encode(stored) + b"\n"
         except UnicodeEncodeError:  # Only the standard library carries names that are not UTF-8.
@@ -79,4 +84,4 @@ class Codec:
                 event = msgspec.convert(json.loads(line), Event)
             except (ValueError, RecursionError):
                 return None
-        return msgspec.structs.replace(event, **convert_paths(event, self._paths.absolute))
+        return convert_paths(event, self._paths.absolute)

@@ -11,8 +11,9 @@ class StoredPaths:
         self._prefix = os.path.join(self.user_folder, "")
 
     def stored(self, path: str) -> str:
-        if path.startswith(self._prefix):
-            return "~/" + path[len(self._prefix) :].replace(os.sep, "/")
+        below = path.removeprefix(self._prefix)
+        if below != path:
+            return "~/" + below.replace(os.sep, "/")
         return "~" if path == self.user_folder else path
 
     def absolute(self, stored: str) -> str:

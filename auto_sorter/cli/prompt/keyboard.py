@@ -4,10 +4,12 @@ import codecs
 import io
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import Protocol, cast
+from typing import TYPE_CHECKING, Protocol, cast
 
-from auto_sorter.cli.prompt.folder_finder import FolderFinder
 from auto_sorter.files.paths import printable
+
+if TYPE_CHECKING:
+    from auto_sorter.cli.prompt.folder_finder import FolderFinder
 
 _WORDS = ("yes", "no", "skip", "always", "leave", "trash", "why", "preview", "undo", "quit")
 _LETTERS = {word: word[0] for word in (*_WORDS, "each", "rename", "keep")}
@@ -34,7 +36,7 @@ class Keyboard(Protocol):
         self,
         question: str,
         *,
-        folders: Callable[[], FolderFinder] | None = None,
+        folders: Callable[[], "FolderFinder"] | None = None,
         unless: Callable[[], bool] | None = None,
     ) -> str:
         """Raises EOFError at the end of input, and Interrupted if `unless` comes true."""

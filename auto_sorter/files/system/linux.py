@@ -10,7 +10,7 @@ import struct
 import sys
 from collections.abc import Collection
 
-from auto_sorter.files.entries import Stamp
+from auto_sorter.files.entries import Stamp, stamp_of_parts
 from auto_sorter.files.mounts import read_mount_table
 from auto_sorter.files.paths import is_within
 from auto_sorter.files.system import posix
@@ -22,8 +22,10 @@ _AT_SYMLINK_NOFOLLOW = 0x100
 _RENAME_NOREPLACE = 1
 _STATX_BASIC_STATS = 0x7FF
 _STATX_BTIME = 0x800
+_STATX_WANTED = _STATX_BASIC_STATS | _STATX_BTIME
 _STATX = struct.Struct("=I24xH2xQQ32xqI20xqI")  # Mask, mode, inode, size, birth, modification.
 _StatxBuffer = ctypes.c_char * 256
+_NAME_ENCODING = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
 _OPEN_TO_LOOK = os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW
 _HARMLESS_SIGNAL = int(signal.SIGURG)
 _MANY_FILES = 2000
@@ -41,18 +43,18 @@ sync_folder = posix.sync_folder
 
 
 def rename_exclusively(source: str, target: str) -> None:
-    old, new = os.fsencode(source), os.fsencode(target)
+    old, new = source.encode(*_NAME_ENCODING), target.encode(*_NAME_ENCODING)
     posix.call("renameat2", _AT_FDCWD, old, _AT_FDCWD, new, _RENAME_NOREPLACE)
 
 
 def stamp_and_birth(path: str) -> tuple[Stamp, int]:
-    answer, wanted = _StatxBuffer(), _STATX_BASIC_STATS | _STATX_BTIME
+    name, answer = path.encode(*_NAME_ENCODING), _StatxBuffer()
     try:
-        posix.call("statx", _AT_FDCWD, os.fsencode(path), _AT_SYMLINK_NOFOLLOW, wanted, answer)
+        posix.call("statx", _AT_FDCWD, name, _AT_SYMLINK_NOFOLLOW, _STATX_WANTED, answer)
     except OSError:  # An old kernel or C library.
         return Stamp.of(os.lstat(path)), 0
     known, mode, inode, size, born, born_ns, edited, edited_ns = _STATX.unpack_from(answer)
-    stamp = Stamp.of_parts(mode, inode, size, edited * 10**9 + edited_ns)
+    stamp = stamp_of_parts(mode, inode, size, edited * 10**9 + edited_ns)
     return stamp, born * 10**9 + born_ns if known & _STATX_BTIME else 0
 
 

@@ -1,11 +1,11 @@
 """Why a yes to many files does not cover one of them: the judge's word, for 20,000 at a key."""
 
-import dataclasses
 import functools
 import os
 from collections.abc import Container, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from auto_sorter.filing.proposal import Option, Proposal
 from auto_sorter.filing.verdict import Judge
@@ -76,7 +76,7 @@ class Objections:
 
 
 def _unmarked(proposal: Proposal) -> Proposal:
-    return dataclasses.replace(proposal, marks=()) if proposal.marks else proposal
+    return replace(proposal, marks=()) if proposal.marks else proposal
 
 
 def _is_specific(proposal: Proposal) -> bool:

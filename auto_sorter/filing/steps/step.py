@@ -1,8 +1,9 @@
 """What a step is, and what each kind of step must be able to do."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from auto_sorter.errors import SorterError
 from auto_sorter.files.item import Item
@@ -15,8 +16,7 @@ class Step(NamedTuple):
     argument: str
 
 
-@dataclass(slots=True)
-class PlannedStep:
+class PlannedStep(Struct):
     """One step on one file, and what came of it."""
 
     kind: str

@@ -21,6 +21,7 @@ from auto_sorter.storage.home import Home, read_bytes
 from auto_sorter.storage.stored_paths import StoredPaths
 
 _CLOSE_WAIT_SECONDS = 2.0
+_CACHE_KILOBYTES = 16_000  # Enough for the largest batch of moves.
 
 
 class Connection:
@@ -57,6 +58,7 @@ class Connection:
             os.close(open_private(self.path, os.O_CREAT | os.O_RDWR))
         self.db = sqlite3.connect(self.path, timeout=60, check_same_thread=False)
         self.db.execute("PRAGMA synchronous = NORMAL")
+        self.db.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
         (version,) = self.db.execute("PRAGMA user_version").fetchone()
         (identity,) = self.db.execute("PRAGMA application_id").fetchone()
         if version > self._version:

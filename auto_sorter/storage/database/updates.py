@@ -35,13 +35,12 @@ def _intend(database: Database, intents: list[events.Intent]) -> None:
     rows = []
     for i in intents:
         main = i.id if i.role == "main" else main
-        rows.append(
-            (
-                *(i.id, i.time, blob(i.source), blob(i.target), *i.stamp, i.cause, i.batch),
-                *(i.undoes, i.rules, i.probability, i.arrived, i.made, i.kind, i.digest, i.role),
-                *(0 if i.role == "main" else main, i.argument and blob(i.argument)),
-            )
-        )
+        inode, size, modified = i.stamp
+        rows.append((
+            i.id, i.time, blob(i.source), blob(i.target), inode, size, modified, i.cause, i.batch,
+            i.undoes, i.rules, i.probability, i.arrived, i.made, i.kind, i.digest, i.role,
+            0 if i.role == "main" else main, i.argument and blob(i.argument),
+        ))  # fmt: skip
     database.db.executemany(
         """INSERT INTO steps VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,
            coalesce((SELECT move FROM filed WHERE path = ?3 AND inode = ?5), 0),

@@ -6,7 +6,6 @@ that replacement leaves the old home whole; after it, the next start finishes th
 
 import contextlib
 import os
-import shutil
 from collections.abc import Callable
 
 from auto_sorter.files import system
@@ -62,6 +61,8 @@ def _stop_old_daemon(home: Home, warn: Callable[[str], None]) -> None:
 
 def _finish(home: Home, staging: str) -> None:
     """Put the staged files in place, and remove all else that may hold a document's text."""
+    import shutil  # Every start loads this module, and hardly any needs that one.
+
     home.discard_snapshot()
     home.demand_scrub()
     for archive in archives_in(staging):

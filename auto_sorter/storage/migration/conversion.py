@@ -123,8 +123,7 @@ class _Converter:
                 self.damaged = True
                 continue
             if not (self._quotes_rare_text(event) or self._awaits_a_void_move(event)):
-                changed = convert_paths(event, self._rebased)
-                yield self._codec.encode(msgspec.structs.replace(event, **changed))
+                yield self._codec.encode(convert_paths(event, self._rebased))
 
     def _event(self, raw: Raw) -> events.Event:
         match raw["type"]:
