@@ -99,7 +99,7 @@ def main() -> None:
     # Ranking multiplies tiny matrices. A thread for each core would only cost time and memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Loading modules and planning make many small objects, and hardly any garbage.
-    gc.set_threshold(50_000)
+    gc.set_threshold(300_000)
     _prepare_output()
     try:
         with plain_errors():

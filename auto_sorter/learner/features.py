@@ -5,8 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime, tzinfo
-from functools import lru_cache
-from itertools import chain, islice, pairwise
+from itertools import chain, filterfalse, islice, pairwise
 
 from auto_sorter.learner.words import FILLERS, is_unspaced, plain, scrub, without_tokens, words
 from auto_sorter.senses.content import Content
@@ -27,6 +26,7 @@ _EARLIEST, _LATEST = 2**18, 2**32  # Times that every system can convert.
 _TITLE_WORDS = 12
 _LEAD_LENGTHS = (1, 2, 3, 5)  # In words.
 _OPENING_CHARACTERS = 400
+_PIECES_REMEMBERED = 40_000
 _SHOWN = "shown:"  # For the reasons only. It is never stored.
 MEDIA_KINDS = ("picture", "video", "audio")
 _SCANNER_NAME = r"(?i)(?<![a-z])(?:cam)?scan(?:ner|ned|s)?(?![a-z])|^(?:skm|br[nw]|epson)"
@@ -198,7 +198,7 @@ def _from_text(content: Content) -> list[str]:
     features += [f"lead:{' '.join(lead[:n])}" for n in _LEAD_LENGTHS if n <= len(lead)]
 
     pieces = [*summary, *content.text[:_TEXT_CHARACTERS].split()]
-    body = Counter(chain.from_iterable(map(_body_words, pieces)))
+    body = Counter(chain.from_iterable(map(_body_words.__getitem__, pieces)))
     repeated = [word for word, count in body.items() if count > 1 and _is_telling(word)]
     repeated.sort(key=body.__getitem__, reverse=True)
     topic = [*title, *summary, *opening[:8], *repeated[:TOPIC_WORDS]]
@@ -206,10 +206,19 @@ def _from_text(content: Content) -> list[str]:
     return features + [f"body:{word}" for word in islice(body, BODY_WORDS)]
 
 
-@lru_cache(20_000)  # It halves the time that a file's features take.
-def _body_words(piece: str) -> list[str]:
-    found = words(without_tokens(piece))
-    return [word for word in found if len(word) > 1 and not word.isdigit() and word not in FILLERS]
+class _BodyWords(dict[str, tuple[str, ...]]):
+    """The words in each piece of text between spaces. Remembering them halves the time."""
+
+    def __missing__(self, piece: str) -> tuple[str, ...]:
+        if len(self) >= _PIECES_REMEMBERED:
+            self.clear()
+        found = words(without_tokens(piece))
+        kept = [word for word in found if len(word) > 1 and word not in FILLERS]
+        self[piece] = result = tuple(filterfalse(str.isdigit, kept))
+        return result
+
+
+_body_words = _BodyWords()
 
 
 def _is_telling(word: str) -> bool:

@@ -5,6 +5,7 @@ features that may be read: those of the file's name, and words that recur in sev
 """
 
 import base64
+import re
 import struct
 from bisect import bisect_left
 from collections import Counter
@@ -36,10 +37,9 @@ HASH_BITS = 32  # A code is the number of a kind above a hash, so only like kind
 NOT_STORED = len(KINDS) << HASH_BITS  # The codes of other kinds begin here.
 _NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 _READABLE_KINDS = frozenset({"word", "number", "ext", "type", "mask", "named", "came", "origin"})
-_READABLE_PREFIXES = tuple(f"{kind}:" for kind in _READABLE_KINDS)
+_is_readable = re.compile(f"(?:{'|'.join(sorted(_READABLE_KINDS))}):").match
 _OUTER_KINDS = _READABLE_KINDS | NAME_KINDS | {"size", "sized", "bulk", "hour", "weekday"}
 _WORDLESS_KINDS = frozenset({"type", "came"})
-_HASH_MASK = (1 << HASH_BITS) - 1
 _LONGEST_RUN = 255
 _MOST_REMEMBERED = 100_000
 
@@ -56,18 +56,19 @@ class Sealed(NamedTuple):
         data, hidden, start = base64.b64decode(block), list[int](), 0
         while start < len(data):
             kind, count = data[start] << HASH_BITS, data[start + 1]
-            hidden += map(kind.__or__, struct.unpack_from(f"<{count}I", data, start + 2))
+            hidden += [kind | low for low in struct.unpack_from(f"<{count}I", data, start + 2)]
             start += 2 + 4 * count
         return cls(hidden, readable)
 
     def as_text(self) -> str:
         """Each run of hashes follows a byte for their kind and a byte for their number."""
-        data, start = b"", 0
+        codes = struct.pack(f"<{len(self.hidden)}Q", *self.hidden)
+        hashes = memoryview(codes).cast("I")[::2].tobytes()  # The low half of each code.
+        data, start = bytearray(), 0
         while start < len(self.hidden):
             kind = self.hidden[start] >> HASH_BITS
             end = min(bisect_left(self.hidden, kind + 1 << HASH_BITS), start + _LONGEST_RUN)
-            hashes = map(_HASH_MASK.__and__, self.hidden[start:end])
-            data += struct.pack(f"<BB{end - start}I", kind, end - start, *hashes)
+            data += bytes((kind, end - start)) + hashes[4 * start : 4 * end]
             start = end
         return "\t".join([base64.b64encode(data).decode(), *self.readable])
 
@@ -94,7 +95,7 @@ class Sealer(dict[str, int]):
     def __missing__(self, feature: str) -> int:
         if len(self) >= _MOST_REMEMBERED:
             self.clear()
-        digest = blake2s(self._key + feature.encode(errors="surrogatepass")).digest()
+        digest = blake2s(self._key + feature.encode("utf-8", "surrogatepass")).digest()
         kind = _NUMBERS.get(feature.partition(":")[0], len(KINDS))
         code = self[feature] = kind << HASH_BITS | int.from_bytes(digest[:4])
         return code
@@ -104,9 +105,11 @@ class Sealer(dict[str, int]):
 
     def seal(self, features: Collection[str], recurring: Collection[str] = ()) -> str:
         """Of what was read from inside the file, only `recurring` stays readable."""
-        shown = [f for f in features if f.startswith(_READABLE_PREFIXES) or f in recurring]
+        shown = [*filter(_is_readable, features), *(f for f in recurring if f in features)]
         readable = sorted({feature for feature in shown if "\t" not in feature})
-        hidden = sorted(set(self.codes(features)).difference(self.codes(readable)))
+        codes = set(map(self.__getitem__, features))
+        codes.difference_update(self.codes(readable))
+        hidden = sorted(codes)
         return Sealed(hidden[: bisect_left(hidden, NOT_STORED)], readable).as_text()
 
 

@@ -9,12 +9,18 @@ _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _MARKS = "\u0900-\u0dff\u0e31-\u0e4e"  # Vowel signs of Indic scripts and Thai are not \w.
 _WORD = re.compile(r"[a-z]+|[0-9]+")
 _ANY_WORD = rf"[{_CJK}]+|\d+|(?:[^\W\d_{_CJK}]|[{_MARKS}])+"
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][A-Za-z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")  # Not in GmbH.
+# A capital that starts a word within another; not the one that ends GmbH.
+_CAMEL = re.compile(r"[A-Z](?:(?<=[a-z][A-Z])(?=[A-Za-z])|(?<=[A-Z][A-Z])(?=[a-z]{2}))")
 _LONG_NUMBER = re.compile(
-    r"\d{3,}(?:[ .-]\d{2,}){3,}|\d\d(?:[ .]\d\d){4,}"  # Accounts and telephones, in groups.
-    r"|\d{3,}(?:[ .-]\d{3,}){2,}|\d{3}-\d\d-\d{4}|\d{6,}"
+    r"\d\d(?:\d+(?:[ .-]\d{2,}){3,}|(?:[ .]\d\d){4,}"  # Accounts and telephones, in groups.
+    r"|\d+(?:[ .-]\d{3,}){2,}|\d-\d\d-\d{4}|\d{4,})"
 )
-_RUN = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[A-Za-z0-9+=]{12,}")
+_SHORTEST_TOKEN = 12
+# Both forms start with eight such characters, and looking for those first is quicker.
+_RUN = re.compile(
+    r"[A-Za-z0-9+=]{8}(?:(?<=[0-9a-fA-F]{8})(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
+    r"|[A-Za-z0-9+=]{4,})"
+)
 
 # Words that any text has, in English, German, French, Spanish, Portuguese, Italian, Dutch and
 # Russian, and those of web addresses. Two files that share them are no more alike for it.
@@ -43,6 +49,8 @@ def scrub(text: str) -> str:
 
 
 def without_tokens(text: str) -> str:
+    if len(text) < _SHORTEST_TOKEN:
+        return text
     return _RUN.sub(lambda run: "#" if _is_token(run[0]) else run[0], text)
 
 
@@ -62,16 +70,20 @@ def plain(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """Split at camelCase and digits. Chinese, Japanese and Korean give character pairs."""
-    text = plain(_CAMEL.sub(" ", text))
+    text = plain(text if text.islower() else _CAMEL.sub(_after_a_space, text))
     if text.isascii():
         return _WORD.findall(text)
     found = []
     for word in re.findall(_ANY_WORD, text):
-        if is_unspaced(word):
+        if word >= "\u3040" and is_unspaced(word):
             found += [word[start : start + 2] for start in range(max(len(word) - 1, 1))]
         else:
             found.append(word[:32])
     return found
+
+
+def _after_a_space(found: re.Match[str]) -> str:
+    return " " + found[0]
 
 
 def holds_phrase(text: str, phrase: str) -> bool:

@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from auto_sorter.errors import plain_errors
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
 from auto_sorter.filing import rule_misses
 from auto_sorter.filing.always_rules import AlwaysOffer, always_offers
-from auto_sorter.filing.importing import Imported, import_file, import_starter_rules
 from auto_sorter.filing.parts import Parts
 from auto_sorter.filing.proposal import Proposal
 from auto_sorter.filing.reports import Record, Reports
@@ -21,7 +20,10 @@ from auto_sorter.rules.parsing import parse_rule
 from auto_sorter.rules.rule import Rule, source_of
 from auto_sorter.storage import approvals
 
-__all__ = ["AlwaysOffer", "Imported", "Miss", "Rules"]
+if TYPE_CHECKING:  # Loading the importers would add a sixth to the time of `suggest`.
+    from auto_sorter.filing.importing import Imported
+
+__all__ = ["AlwaysOffer", "Miss", "Rules"]
 
 
 class NamePattern(NamedTuple):
@@ -79,11 +81,15 @@ class Rules:
             for habit in self._parts.namer.habits()
         ]
 
-    def import_file(self, path: str, *, keep_always: bool = False) -> Imported:
+    def import_file(self, path: str, *, keep_always: bool = False) -> "Imported":
+        from auto_sorter.filing.importing import import_file
+
         with self._parts.writing():
             return import_file(self._store, path, keep_always=keep_always)
 
-    def import_starter_rules(self) -> Imported:
+    def import_starter_rules(self) -> "Imported":
+        from auto_sorter.filing.importing import import_starter_rules
+
         with self._parts.writing():
             return import_starter_rules(self._store)
 

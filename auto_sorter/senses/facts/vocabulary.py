@@ -11,6 +11,7 @@ from typing import NamedTuple
 # Each character of a script without spaces is a token, so that phrases are found in it too.
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _TOKEN = re.compile(rf"[^\W\d_{_UNSPACED}]+|[{_UNSPACED}#&£€₹]|\d+")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 
 Meaning = tuple[str, str]  # The table and the key under which a phrase is listed.
 
@@ -38,7 +39,10 @@ _PLAIN = _PlainCharacters({ord("º"): "°"} | dict.fromkeys(map(ord, "‐‑‒�
 
 def plain(text: str) -> str:
     """In lower case and without accents. Each character keeps its position."""
-    return text.lower() if text.isascii() else text.translate(_PLAIN)
+    if not text.isascii():
+        text = _NOT_ASCII.sub(lambda run: run[0].translate(_PLAIN), text)
+        return text.encode("utf-8", "surrogatepass").lower().decode("utf-8", "surrogatepass")
+    return text.lower()
 
 
 def tokens(plain_text: str) -> list[str]:
@@ -87,21 +91,26 @@ class Vocabulary:
 
     def terms(self, plain_text: str, words: list[str]) -> list[Term]:
         """Each listed phrase in the text, also inside another. `words` are the text's tokens."""
-        found = []
-        position = 0
-        for first, word in enumerate(words if not self._starts.isdisjoint(words) else ()):
-            start = plain_text.find(word, position)
-            position = end = start + len(word)
-            phrase, following = word, first + 1
+        hits = []
+        for first, phrase in enumerate(words):
+            last = first
             while phrase in self._starts:
-                for table, key in self._meanings.get(phrase, ()):
-                    found.append(Term(table, key, start, end))
-                if following == len(words):
+                if phrase in self._meanings:
+                    hits.append((first, last, phrase))
+                last += 1
+                if last == len(words):
                     break
-                word = words[following]
-                end = plain_text.find(word, end) + len(word)
-                phrase, following = f"{phrase} {word}", following + 1
-        return found
+                phrase = f"{phrase} {words[last]}"
+        if not hits:
+            return []
+        ends = [0]
+        for word in words[: max(last for _, last, _ in hits) + 1]:
+            ends.append(plain_text.find(word, ends[-1]) + len(word))
+        return [
+            Term(table, key, ends[first + 1] - len(words[first]), ends[last + 1])
+            for first, last, phrase in hits
+            for table, key in self._meanings[phrase]
+        ]
 
     def compounds(self, plain_text: str, words: list[str]) -> list[Term]:
         """Words that are not listed themselves but end in one that is, as `Teilrechnung` does."""

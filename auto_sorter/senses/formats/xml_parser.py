@@ -1,6 +1,7 @@
 """An XML parser that expands no entities."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from xml.parsers import expat
 
 
@@ -18,6 +19,7 @@ def xml_parser(
     return parser
 
 
+@lru_cache(1000)
 def local_name(name: str) -> str:
     return name.rpartition(":")[2]
 

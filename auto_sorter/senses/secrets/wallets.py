@@ -12,11 +12,15 @@ from auto_sorter.senses.names import fold
 SHORTEST_PHRASE = 12
 _PHRASE_LENGTHS = frozenset({12, 13, 15, 18, 20, 21, 24, 25, 33})
 _LANGUAGES = ("english", "french", "italian", "portuguese", "spanish")
-_NO_LETTERS = str.maketrans(dict.fromkeys(string.punctuation + string.digits + "•“”’，、", " "))
+_ASCII_MARKS = (string.punctuation + string.digits).encode()
+_AS_SPACES = bytes.maketrans(_ASCII_MARKS, b" " * len(_ASCII_MARKS))  # Far quicker than on text.
 
 
 def has_wallet(text: str) -> bool:
-    words = text.translate(_NO_LETTERS).split()
+    spaced = text.encode(errors="replace").translate(_AS_SPACES).decode()
+    for mark in "•“”’，、":
+        spaced = spaced.replace(mark, " ")
+    words = spaced.split()
     return has_run(words, SHORTEST_PHRASE) or _is_only_a_phrase(text, words)
 
 

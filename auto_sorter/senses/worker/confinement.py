@@ -8,6 +8,7 @@ MEMORY_LIMIT_BYTES = 2**30
 
 if sys.platform == "win32":
     import ctypes
+    import faulthandler
 
     class _JobLimits(ctypes.Structure):
         """JOBOBJECT_EXTENDED_LIMIT_INFORMATION"""
@@ -39,6 +40,13 @@ if sys.platform == "win32":
         kernel.SetInformationJobObject(job, extended_limits, ctypes.byref(limits), size)
         kernel.AssignProcessToJobObject(job, ctypes.c_void_p(-1))  # -1 is this process.
 
+    def end_in(seconds: float) -> None:
+        """End this process then, whatever it is doing. 0 calls that off."""
+        if seconds:
+            faulthandler.dump_traceback_later(seconds, exit=True, file=2)
+        else:
+            faulthandler.cancel_dump_traceback_later()
+
     def end_with_children() -> NoReturn:
         os._exit(0)
 
@@ -52,6 +60,10 @@ else:
         # Refused if a lower limit is already in force, and on macOS.
         with contextlib.suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT_BYTES, MEMORY_LIMIT_BYTES))
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+
+    def end_in(seconds: float) -> None:
+        signal.setitimer(signal.ITIMER_REAL, seconds)
 
     def end_with_children() -> NoReturn:
         with contextlib.suppress(ProcessLookupError):

@@ -1,13 +1,13 @@
 """The worker process: one JSON request a line in, one JSON answer a line out."""
 
-import faulthandler
+import gc
 import json
 import os
 import threading
 from importlib import import_module
 from queue import SimpleQueue
 
-from auto_sorter.senses.worker.confinement import confine, end_with_children
+from auto_sorter.senses.worker.confinement import confine, end_in, end_with_children
 from auto_sorter.senses.worker.extract import describe_failure
 
 _GRACE_SECONDS = 2
@@ -15,6 +15,7 @@ _GRACE_SECONDS = 2
 
 def serve() -> None:
     confine()
+    gc.set_threshold(20_000)  # Reading makes many small objects, and little garbage.
     # The pipes move to private descriptors, where no library can print into them.
     requests, answers = os.dup(0), os.fdopen(os.dup(1), "w")
     nowhere = os.open(os.devnull, os.O_RDWR)
@@ -25,13 +26,13 @@ def serve() -> None:
     while True:
         job, arguments, seconds = json.loads(waiting.get())
         # The parent keeps the time. This ends a parser that hangs with the GIL after it has died.
-        faulthandler.dump_traceback_later((seconds or 60) + _GRACE_SECONDS, exit=True, file=nowhere)
+        end_in((seconds or 60) + _GRACE_SECONDS)
         module, function = job.rsplit(".", 1)
         try:
             answer = getattr(import_module(f"auto_sorter.senses.{module}"), function)(*arguments)
         except Exception as error:
             answer = {"problem": describe_failure(error)}
-        faulthandler.cancel_dump_traceback_later()
+        end_in(0)
         if seconds:  # Otherwise nobody waits for an answer.
             print(json.dumps(answer), file=answers, flush=True)
 

@@ -131,6 +131,7 @@ class _File:
         self._checksum_path = path + "-checksum"
         self._damaged_path = path + "-damaged"
         self.lock = Lock(path + "-lock")
+        self._verified: tuple[int, int] | None = None  # Its size and time when it was found sound.
 
     def is_known_damaged(self) -> bool:
         if os.path.exists(self._damaged_path):
@@ -138,9 +139,11 @@ class _File:
         if self._is_in_use():
             return False
         try:
-            return read_bytes(self._checksum_path) != self._checksum()
+            is_sound = read_bytes(self._checksum_path) == self._checksum()
+            self._verified = self._size_and_time() if is_sound else None
         except FileNotFoundError:
             return False
+        return not is_sound
 
     def mark_damaged(self) -> None:
         with contextlib.suppress(OSError):
@@ -158,8 +161,9 @@ class _File:
             contextlib.suppress(OSError),
             self.lock.attempt(_CLOSE_WAIT_SECONDS),
         ):
+            has_news = self._is_in_use() and os.path.getsize(self._path + "-wal") > 0
             db.close()
-            if not self._is_in_use():
+            if not self._is_in_use() and (has_news or self._size_and_time() != self._verified):
                 checksum = self._checksum()
                 with open(self._checksum_path, "wb", opener=open_private) as file:
                     file.write(checksum)
@@ -168,9 +172,13 @@ class _File:
         """SQLite removes its log when the last connection closes, unless that one was killed."""
         return os.path.exists(self._path + "-wal")
 
+    def _size_and_time(self) -> tuple[int, int]:
+        status = os.stat(self._path)
+        return status.st_size, status.st_mtime_ns
+
     def _checksum(self) -> bytes:
         checksum = 0
         with open(self._path, "rb") as file:
-            while block := file.read(1 << 20):
+            while block := file.read(1 << 16):
                 checksum = zlib.crc32(block, checksum)
         return b"%08x" % checksum
