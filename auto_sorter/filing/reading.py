@@ -24,6 +24,7 @@ from auto_sorter.senses.opening import open_regular
 from auto_sorter.senses.optional.ocr import ocr_problem, wants_ocr
 from auto_sorter.senses.origin import origin_host
 from auto_sorter.senses.truncation import is_cut_short
+from auto_sorter.storage.database.lessons import has_lessons
 from auto_sorter.storage.store import Store
 
 # These are imported when first needed: sorting by name alone has no use for them.
@@ -80,7 +81,10 @@ class FileReader:
         """Stop the workers and free the memory."""
         self._forget()
         if "readers" in vars(self):
+            from auto_sorter.learner.features import forget_words
+
             self.readers.close()
+            forget_words()
 
     def content(self, item: Item, *, deep: bool = False) -> Content:
         known = self._contents[deep]
@@ -168,7 +172,8 @@ class FileReader:
     def expect(self, item: Item) -> None:
         """Have a first worker start while the learner loads."""
         if "readers" not in vars(self):
-            self.readers.warm(item.path)
+            # With lessons, a few filed files are likely to be read too, for analogies.
+            self.readers.warm(item.path, even_if_unread=has_lessons(self._store.database))
 
     def read_each(
         self, items: Sequence[Item], *, deep: bool = False

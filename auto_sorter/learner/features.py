@@ -221,6 +221,11 @@ class _BodyWords(dict[str, tuple[str, ...]]):
 _body_words = _BodyWords()
 
 
+def forget_words() -> None:
+    """Free the memory that speeds up a run over many files."""
+    _body_words.clear()
+
+
 def _is_telling(word: str) -> bool:
     return len(word) > 3 or is_unspaced(word)
 

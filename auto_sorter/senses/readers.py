@@ -94,9 +94,9 @@ class Readers:
                     worker.kill()
             threads.shutdown()
 
-    def warm(self, path: str) -> None:
+    def warm(self, path: str, *, even_if_unread: bool = False) -> None:
         """Start a worker and its imports for this file, without waiting for either."""
-        if _without_opening(path) is None:
+        if even_if_unread or _without_opening(path) is None:
             with self._worker() as worker:
                 worker.tell("worker.extract.warm", _ending(path))
 

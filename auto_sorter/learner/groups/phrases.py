@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -81,7 +82,8 @@ def wording_of(name: str, content: Content) -> Wording:
     return Wording(name, title, content.text[:_TEXT_CHARACTERS], author)
 
 
-def phrases_of(wording: Wording) -> dict[str, Phrase]:
+@lru_cache(64)  # A group is looked at for rival subjects, and then for its name.
+def phrases_of(wording: Wording) -> Mapping[str, Phrase]:
     """Those of its name, headings and tags, by their plain form."""
     text = _ADDRESS.sub(".", wording.text)
     lines = headings(text, _HEADING_LINES)

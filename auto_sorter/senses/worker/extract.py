@@ -1,5 +1,7 @@
 """The worker's side of reading: open a file safely, run its reader, and tidy what it gives."""
 
+import contextlib
+import io
 import os
 import re
 import stat
@@ -46,7 +48,9 @@ def read(path: str, ending: str, limit: int) -> Fields:
 
 def warm(ending: str) -> Fields:
     """Load what reading a file with this ending will need."""
-    reader_for(ending)
+    if reader := reader_for(ending):
+        with contextlib.suppress(Exception):  # Some libraries load their tables on first use.
+            reader.read(io.BytesIO(b"warm"), OPENING_CHARACTERS)
     return content_fields(Reading("warm", {}), OPENING_CHARACTERS)
 
 
