@@ -4,11 +4,13 @@ python benchmarks/scale.py 1000 10000 100000 --pdfs FOLDER_OF_REAL_PDFS
 """
 
 import argparse
+import os
 import shutil
 import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
+from unittest import mock
 
 import pexpect
 from scene import ENDINGS, SORTER, Scene, family_mb, scene
@@ -36,7 +38,7 @@ def figure(title: str, value: float, unit: str) -> None:
 
 def api(place: Scene, pdfs: list[Path]) -> None:
     topics = place.random.choices(list(place.topics), k=100)
-    with Sorter(place.home) as sorter:
+    with mock.patch.dict(os.environ, place.env, clear=True), Sorter(place.home) as sorter:
         named = [place.document(place.inbox, topic, "dat") for topic in topics]
         figure(
             "propose, from the name", median(milliseconds(sorter.propose, f) for f in named), "ms"

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from queue import SimpleQueue
 from typing import Protocol
 
+from auto_sorter.daemon import memory
 from auto_sorter.daemon.arrivals import Arrivals, Entry
 from auto_sorter.daemon.control import PAUSED, STOP, Control
 from auto_sorter.daemon.timer import Timer
@@ -14,7 +15,6 @@ from auto_sorter.daemon.watcher import Watcher
 from auto_sorter.errors import SorterError, plain_errors
 from auto_sorter.files.item import Gone, Item
 from auto_sorter.files.move import Busy
-from auto_sorter.files.system import release_memory
 from auto_sorter.sorter.core import Sorter
 from auto_sorter.sorter.records import Action, Filing, Occasion, Proposal
 from auto_sorter.sorter.watching import Watched
@@ -120,7 +120,7 @@ class Monitor:
             self._rest.stop()
             self._remember_waiting()
             self._watching.rest()
-            release_memory()
+            memory.release()
 
     def _watchers(self) -> list[Watcher]:
         return [self._home, *(inbox.watcher for inbox in self.inboxes.values())]

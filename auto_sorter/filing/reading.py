@@ -81,10 +81,7 @@ class FileReader:
         """Stop the workers and free the memory."""
         self._forget()
         if "readers" in vars(self):
-            from auto_sorter.learner.features import forget_words
-
             self.readers.close()
-            forget_words()
 
     def content(self, item: Item, *, deep: bool = False) -> Content:
         known = self._contents[deep]

@@ -1,5 +1,6 @@
 """From what is known about a file to `kind:value` features."""
 
+import functools
 import math
 import re
 from collections import Counter
@@ -198,7 +199,7 @@ def _from_text(content: Content) -> list[str]:
     features += [f"lead:{' '.join(lead[:n])}" for n in _LEAD_LENGTHS if n <= len(lead)]
 
     pieces = [*summary, *content.text[:_TEXT_CHARACTERS].split()]
-    body = Counter(chain.from_iterable(map(_body_words.__getitem__, pieces)))
+    body = Counter(chain.from_iterable(map(_body_words().__getitem__, pieces)))
     repeated = [word for word, count in body.items() if count > 1 and _is_telling(word)]
     repeated.sort(key=body.__getitem__, reverse=True)
     topic = [*title, *summary, *opening[:8], *repeated[:TOPIC_WORDS]]
@@ -218,12 +219,7 @@ class _BodyWords(dict[str, tuple[str, ...]]):
         return result
 
 
-_body_words = _BodyWords()
-
-
-def forget_words() -> None:
-    """Free the memory that speeds up a run over many files."""
-    _body_words.clear()
+_body_words = functools.cache(_BodyWords)  # As a cache, it is emptied when the daemon rests.
 
 
 def _is_telling(word: str) -> bool:

@@ -41,7 +41,7 @@ _is_readable = re.compile(f"(?:{'|'.join(sorted(_READABLE_KINDS))}):").match
 _OUTER_KINDS = _READABLE_KINDS | NAME_KINDS | {"size", "sized", "bulk", "hour", "weekday"}
 _WORDLESS_KINDS = frozenset({"type", "came"})
 _LONGEST_RUN = 255
-_MOST_REMEMBERED = 100_000
+_MOST_REMEMBERED = 40_000
 
 
 class Sealed(NamedTuple):

@@ -5,9 +5,9 @@ import click
 from auto_sorter.cli.context import control, home_path, open_sorter, report
 from auto_sorter.cli.options import command
 from auto_sorter.cli.render import output
+from auto_sorter.daemon import memory
 from auto_sorter.daemon.control import PAUSED
 from auto_sorter.files.paths import shorten
-from auto_sorter.files.system import use_releasable_memory
 
 
 @command("start")
@@ -21,7 +21,7 @@ def start(foreground: bool) -> None:
 
 
 def _run_here() -> None:
-    use_releasable_memory()  # Before anything large is loaded.
+    memory.prepare()
     from auto_sorter.daemon.background import run
 
     if not run(home_path()):

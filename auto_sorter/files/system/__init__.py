@@ -1,7 +1,6 @@
 """Operating-system calls that the standard library lacks. `native` is this system's module."""
 
 import errno
-import gc
 import os
 import sys
 
@@ -82,14 +81,3 @@ def sync_folder(folder: str) -> None:
 def open_private(path: str, flags: int) -> int:
     """An `opener` for files that only their owner may read."""
     return os.open(path, flags, 0o600)
-
-
-def use_releasable_memory() -> None:
-    """Prepare a long-running process for `release_memory`. It may start the process again."""
-    native.use_releasable_memory()
-
-
-def release_memory() -> None:
-    """Hand freed memory back to the system."""
-    gc.collect()  # It also empties Python's lists of spare objects, which pin pages.
-    native.release_memory()

@@ -182,9 +182,17 @@ def _write_tags(path: str, wanted: list[str]) -> None:
 
 def use_releasable_memory() -> None:
     """Start again on glibc's allocator. Python's own keeps the memory of a burst."""
-    if "PYTHONMALLOC" not in os.environ:
-        settings = {"PYTHONMALLOC": "malloc", "MALLOC_ARENA_MAX": "1"}
-        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | settings)
+    tunables = ("arena_max=1", "tcache_count=0", "mmap_threshold=65536")  # For one compact heap.
+    settings = {
+        "PYTHONMALLOC": "malloc",
+        "GLIBC_TUNABLES": ":".join(f"glibc.malloc.{tunable}" for tunable in tunables),
+    }
+    option = "no_debug_ranges"  # It saves a megabyte, and shows that this is the second start.
+    if option not in sys._xoptions:
+        command = [sys.executable, "-X", option, *sys.orig_argv[1:]]
+        os.execve(sys.executable, command, os.environ | settings)
+    for name in settings:  # They are not meant for the programs that this one starts.
+        os.environ.pop(name, None)
 
 
 def release_memory() -> None:
