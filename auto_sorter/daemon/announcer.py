@@ -14,10 +14,12 @@ from auto_sorter.daemon.timer import Timer
 from auto_sorter.errors import SorterError
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
+from auto_sorter.files.ready import is_unchanged
 from auto_sorter.sorter.core import Sorter
 from auto_sorter.sorter.records import Filing, Proposal, Reply
 
 BURST_FILES = 3  # More than this many, close together, get one summary.
+MOST_IN_TURN = 50  # More are better answered in a terminal.
 _BURST_GAP_SECONDS = 10.0
 _LONGEST_HOLD_SECONDS = 30.0
 
@@ -29,6 +31,7 @@ class _Burst:
     """What has been announced with no long gap between."""
 
     questions: int = 0
+    first_items: list[Item] = field(default_factory=list)  # Of those questions.
     moves: "array[int]" = field(default_factory=lambda: array("q"))
     folders: dict[str, None] = field(default_factory=dict)
 
@@ -114,35 +117,49 @@ class Announcer:
             self._announce_filings(filings)
 
     def _announce_questions(self, items: list[Item]) -> None:
-        self._burst.questions += len(items)
-        if self._burst.questions <= BURST_FILES:
+        burst = self._burst
+        burst.questions += len(items)
+        burst.first_items = [*burst.first_items, *items][:MOST_IN_TURN]
+        if burst.questions <= BURST_FILES:
             for item in items:
-                self._announce_question(self._sorter.watching.propose(item))
+                self._ask_in_turn([item])
             return
         while self._shown:
             self._notifier.withdraw(self._shown.pop())
-        title = f"{self._burst.questions:,} new files wait"
-        self._notifier.send(Message(title, wording.ANSWER_THERE), "questions")
+        in_turn = partial(self._submit, partial(self._ask_in_turn, burst.first_items))
+        buttons = {wording.IN_TURN: in_turn} if burst.questions <= MOST_IN_TURN else {}
+        title = f"{burst.questions:,} new files wait"
+        self._notifier.send(Message(title, wording.ANSWER_THERE, buttons), "questions")
 
-    def _announce_question(self, proposal: Proposal) -> None:
-        item, answers, root = proposal.item, self._sorter.answers, self._sorter.root
-        options = proposal.shown_options[:2]
-        buttons = {
-            label: self._button(partial(answers.move, [proposal], option.place, Reply("asked")))
-            for label, option in zip(wording.labels(options, root), options, strict=True)
-        }
-        if proposal.duplicate_of:
-            buttons = {wording.TRASH: self._button(partial(answers.trash, [item]))} | buttons
-        elif buttons:
-            buttons["Skip"] = lambda: None
+    def _ask_in_turn(self, items: Sequence[Item]) -> None:
+        """About the first that still waits. Each of its buttons brings up the next."""
+        waiting = self._sorter.watching.news_among(list(filter(is_unchanged, items)))
+        if not waiting:
+            return
+        item, *rest = waiting
+        proposal = self._sorter.watching.propose(item)
+        answers = self._answers_to(proposal)
+        if rest or (answers and not proposal.duplicate_of):
+            answers["Skip"] = lambda: ()
+        go_on = partial(self._ask_in_turn, rest)
         message = Message(
-            wording.title(item),
-            wording.question(proposal, root),
-            buttons,
-            instead_of_buttons=wording.ANSWER_THERE if buttons else "",
+            wording.title(item) + (f" ({len(rest)} more to come)" if rest else ""),
+            wording.question(proposal, self._sorter.root),
+            {label: self._button(answer, then=go_on) for label, answer in answers.items()},
+            instead_of_buttons=wording.ANSWER_THERE if answers else "",
         )
         self._shown.add(item.path)
         self._show(message, item.path, item.path)
+
+    def _answers_to(self, proposal: Proposal) -> dict[str, Callable[[], Sequence[Filing]]]:
+        """By the label of their button."""
+        answers, options = self._sorter.answers, proposal.shown_options[:2]
+        found: dict[str, Callable[[], Sequence[Filing]]] = {}
+        if proposal.duplicate_of:
+            found[wording.TRASH] = partial(answers.trash, [proposal.item])
+        for label, option in zip(wording.labels(options, self._sorter.root), options, strict=True):
+            found[label] = partial(answers.move, [proposal], option.place, Reply("asked"))
+        return found
 
     def _announce_filings(self, filings: list[Filing]) -> None:
         moves, root = self._burst.moves[:], self._sorter.root
@@ -176,7 +193,9 @@ class Announcer:
 
         self._notifier.send(message._replace(on_click=partial(self._submit, open_file)), key)
 
-    def _button(self, action: Callable[[], Sequence[Filing]]) -> Action:
+    def _button(
+        self, action: Callable[[], Sequence[Filing]], then: Action = lambda: None
+    ) -> Action:
         def act() -> None:
             if not self.is_holding:
                 self._burst = _Burst()
@@ -184,12 +203,13 @@ class Announcer:
                 filings = action()
             except SorterError as error:
                 self.problem(str(error))
-                return
+                filings = ()
             for filing in filings:
                 if filing.is_done:
                     source, target = shorten(filing.item.path), shorten(filing.target)
                     log.info("Moved %s to %s on your word", source, target)
             if error_seen := next((filing.error for filing in filings if filing.error), None):
                 self.problem(str(error_seen))
+            then()
 
         return partial(self._submit, act)

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 from auto_sorter.files.item import Item
 from auto_sorter.files.paths import shorten
+from auto_sorter.sorter.percent import percent
 from auto_sorter.sorter.records import Filing, Option, Proposal
 
 ANSWER_THERE = "Run `auto-sorter sort` to answer."
 TRASH = "Trash"
+IN_TURN = "Ask one by one"
 _LONGEST_LABEL = 28
 _MOST_FOLDERS = 3
 
@@ -29,7 +31,7 @@ def question(proposal: Proposal, root: str) -> str:
         place = "the trash" if option.is_trash else shorten(option.place, root)
         name = "" if option.name == proposal.item.name else f" as {option.name}"
         stub = ", in place of its cut-off start" if option.stub else ""
-        lines.append(f"{opening} {place}{name}{stub}? ({option.probability:.0%})")
+        lines.append(f"{opening} {place}{name}{stub}? ({percent(option.probability)})")
     if not options and not proposal.duplicate_of:
         lines.append(f"No guess for this one. {ANSWER_THERE}")
     return "\n".join(filter(None, lines))

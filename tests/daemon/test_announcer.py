@@ -93,6 +93,20 @@ def test_three_arrivals_get_one_each_and_more_a_summary(world, desktop, until, e
     assert desktop.count() == 1 and desktop.dismiss()[-1][0] == summary
 
 
+def test_the_files_of_a_summary_can_be_asked_about_in_turn(world, desktop, until):
+    for number in range(5):
+        world.drop(f"{number}.txt", f"invoice {number}")
+    until(desktop.count)
+    (world.inbox / "4.txt").unlink()
+    desktop.press("Ask one by one")
+    for label in ("Documents/Other", "Skip", "Documents/Other", "Documents/Other"):
+        until(desktop.count)
+        desktop.press(label)
+    until(lambda: len(world.waiting()) == 1)
+    titles = [title[5:] for title, _ in desktop.dismiss()[1:]]
+    assert titles == [" (3 more to come)", " (2 more to come)", " (1 more to come)", ""]
+
+
 def test_an_automatic_move_says_what_was_filed_and_can_be_undone(world, desktop, until):
     world.download("b.md", INVOICE)
     until(desktop.count)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from auto_sorter.files.paths import printable, shorten
+from auto_sorter.sorter.percent import percent as percent
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -77,11 +78,6 @@ def size_text(size: int) -> str:
     from rich.filesize import decimal
 
     return decimal(size, precision=1 if size >= 10**6 else 0)
-
-
-def percent(share: float) -> str:
-    """Only certainty reads as 100%."""
-    return f"{share if share >= 1 else min(share, 0.99):.0%}"
 
 
 def place_label(path: str, is_trash: bool, root: str) -> str:

@@ -28,7 +28,8 @@ TITLES = {
     "partials": "Broken-off downloads",
     "empty": "Empty files",
 }
-_VERSION = re.compile(r"(?<![\d.])v?(\d{1,4}(?:\.\d{1,5}){1,3})(?!\d)")
+# A build's number may follow, as in `1.85.1-1702462158`. Two digits may be those of a processor.
+_VERSION = re.compile(r"(?<![\d.])v?(\d{1,4}(?:\.\d{1,5}){1,3}(?:[-+](?:\d{3,}|\d))?)(?!\d)")
 _INSTALLER_ENDINGS = ("exe", "appimage")
 _SAYS_NO_PROGRAM = re.compile(r"setup|install(er)?|update|x64|x86|amd64|win(dows)?|[\W\d_]")
 
@@ -69,7 +70,7 @@ def _older_installers(items: Iterable[Item]) -> Iterator[Clutter]:
             stem = fold(split_name(unnumbered(item.name))[0])
             if (version := _VERSION.search(stem)) and _SAYS_NO_PROGRAM.sub("", stem):
                 rest = stem[: version.start()], stem[version.end() :], ending
-                releases[rest].append((tuple(map(int, version[1].split("."))), item))
+                releases[rest].append((tuple(map(int, re.findall(r"\d+", version[1]))), item))
     for versions in releases.values():
         latest, newest = max(versions)
         for number, item in versions:

@@ -43,6 +43,7 @@ _JOINERS = frozenset({"of", "and", "und", "der", "de", "et", "e", "y", "и"})
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = rf"(?:[^\W_{_CJK}]|[\u0900-\u0dff\u0e31-\u0e4e])+"
 _SPAN = re.compile(rf"[{_CJK}]+|{_WORD}(?:[ -]{_WORD})*")
+_PARTICLE = re.compile("[的了是のはをが]")  # Like `of` and `is`, they stand between words.
 _ADDRESS = re.compile(r"https?://\S+|\]\([^)]*\)|<[^>]*>|@\S+")
 _TAG = re.compile(
     r"(?:```(?!bash|text|shell|console)|(?<!\S)#(?!include|define|if))([^\W\d_]{3,20})\s"
@@ -164,7 +165,7 @@ def _runs(text: str) -> Iterator[list[str]]:
     """Words that follow each other and could all be in a name; characters, in Chinese."""
     for span in _SPAN.findall(text):
         if "\u3040" <= span[0] <= "\u9fff":
-            yield list(span)
+            yield from map(list, filter(None, _PARTICLE.split(span)))
             continue
         run: list[str] = []
         for word in [*span.replace("-", " ").split(), ""]:

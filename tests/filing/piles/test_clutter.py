@@ -17,6 +17,8 @@ def test_each_kind_is_found_and_what_makes_it_needless_is_not(world):
     world.drop("other name.txt", "same")
     for name in ("tool-1.9.2-x64.msi", "tool-1.10.0-x64.msi", "tool-1.2.0-arm64.msi"):
         world.drop(name)
+    world.drop("code_1.85.1-1702462158_amd64.deb")
+    world.drop("code_1.95.0-1730153583_amd64.deb")
     samples.archive(world.inbox / "site.zip", {"site/index.txt": "a", "site/b.txt": "b"})
     world.drop("site/index.txt", "a")
     world.drop("site/b.txt", "b")
@@ -25,6 +27,7 @@ def test_each_kind_is_found_and_what_makes_it_needless_is_not(world):
     assert clutter(world) == {
         "other name.txt": "copies",
         "tool-1.9.2-x64.msi": "installers",
+        "code_1.85.1-1702462158_amd64.deb": "installers",
         "site.zip": "archives",
         "film.mkv.crdownload": "partials",
         "blank.txt": "empty",
@@ -36,7 +39,14 @@ def test_lookalikes_are_no_clutter(world):
     world.drop("site/index.txt", "a")
     world.drop("film.mkv.part")
     world.drop("blank.txt", "")
-    for name in ("setup-1.0.exe", "setup-2.0.exe", "thesis-1.0.txt", "thesis-2.0.txt"):
+    for name in (
+        "setup-1.0.exe",
+        "setup-2.0.exe",
+        "vlc-3.0-32.exe",
+        "vlc-3.0-64.exe",
+        "thesis-1.0.txt",
+        "thesis-2.0.txt",
+    ):
         world.drop(name)
     assert clutter(world) == {}
 
