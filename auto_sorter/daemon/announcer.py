@@ -74,7 +74,8 @@ class Announcer:
 
     def scheduled(self, proposals: Sequence[Proposal], seconds: float) -> None:
         self.withdraw([proposal.item for proposal in proposals])
-        log.info("To be filed after %.0f s: %d", seconds, len(proposals))
+        for proposal in proposals if seconds else ():
+            log.info("To be filed after %.0f s: %s", seconds, shorten(proposal.item.path))
 
     def filed(self, filings: Sequence[Filing]) -> None:
         for filing in filings:

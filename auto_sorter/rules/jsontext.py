@@ -46,7 +46,9 @@ def unknown(what: str, word: object, known: Iterable[str], *place: str | int) ->
     import difflib
 
     choices, text = sorted(known), str(word)[:60]
+    longer = [choice for choice in choices if choice.startswith(text.lower())]
     close = difflib.get_close_matches(text.lower(), choices, n=1)
+    close = longer if len(longer) == 1 else close
     remedy = f"did you mean '{close[0]}'?" if close else f"use one of {', '.join(choices)}"
     return Mistake(f"unknown {what} {text!r}; {remedy}", *place)
 

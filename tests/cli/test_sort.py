@@ -60,6 +60,17 @@ def test_a_dry_run_shows_new_names_and_every_step_also_for_questions(world):
     assert world.json("sort")["moves"] == planned["moves"]
 
 
+def test_the_summary_and_the_record_cover_the_trash_and_files_that_stay(world):
+    stays = {"type": "extension", "pattern": "b", "then": [{"copy": "Copies"}], "mode": "always"}
+    world.configure(always("extension", "a", "{trash}"), stays)
+    for number in range(6):
+        world.drop(f"{number}.a")
+        world.drop(f"{number}.b")
+    shown = world.run("sort", "--no-input")
+    assert "Filed 6 files → the trash" in shown and "Dealt with 6 files in place" in shown
+    assert world.run("rules").count("6 auto") == 2
+
+
 def test_a_folder_is_tidied_even_if_the_sorter_filled_it(world):
     world.configure(always("name", "*", "Documents"))
     world.drop("lease.txt")

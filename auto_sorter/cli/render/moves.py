@@ -78,12 +78,16 @@ class MoveReport:
     def _lines(self, done: list[Filing], verb: str) -> list[str]:
         if len(done) <= LISTED_FILES:
             return [line for filing in done for line in filing_lines(self._sorter, filing, verb)]
-        folders = collections.Counter((filing.is_trash, filing.folder) for filing in done)
+        moved = [filing for filing in done if filing.target != filing.item.path]
+        folders = collections.Counter((filing.is_trash, filing.folder) for filing in moved)
         root = self._sorter.root
-        return [
+        lines = [
             f"{verb} {output.counted(count)} → {output.place_label(folder, is_trash, root)}"
             for (is_trash, folder), count in sorted(folders.items())
         ]
+        if stayed := len(done) - len(moved):
+            lines.append(f"Dealt with {output.counted(stayed)} in place")
+        return lines
 
     def take_back(self, undoings: Sequence[Filing]) -> None:
         """No longer count the files that these have put back."""

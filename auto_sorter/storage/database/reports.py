@@ -53,7 +53,7 @@ def rule_counts(database: Database, scope: Scope) -> Iterator[tuple[str, str, in
     for key, change, count in database.rows(judged, scope.since):
         yield key, change, count
     automatic = f"""SELECT rules, count(*) FROM moves
-        WHERE {_MOVES_IN_SCOPE} AND NOT trash AND cause = 'rule' GROUP BY rules"""
+        WHERE {_MOVES_IN_SCOPE} AND cause = 'rule' GROUP BY rules"""
     for keys, count in database.rows(automatic, scope.since, *below(scope.under)):
         for key in keys.split():
             yield key, "automatic", count
