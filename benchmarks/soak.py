@@ -45,9 +45,9 @@ def digests(paths: Iterable[Path]) -> Counter[tuple[str, bytes]]:
     return Counter((path.name, hashlib.sha256(path.read_bytes()).digest()) for path in paths)
 
 
-def history_of(place: Scene) -> list[dict[str, Any]]:
-    lines = (place.home / "history.jsonl").read_bytes().splitlines()[1:]
-    return [json.loads(line) for line in lines if line.endswith(b"}")]
+def history_of(place: Scene, after_bytes: int = 0) -> list[dict[str, Any]]:
+    lines = (place.home / "history.jsonl").read_bytes()[after_bytes:].splitlines()
+    return [json.loads(line) for line in lines if line.endswith(b"}") and b'"type"' in line]
 
 
 def unfinished(history: list[dict[str, Any]]) -> set[int]:
@@ -86,18 +86,20 @@ def kills(place: Scene, far: Path, wanted: int) -> None:
         (place.inbox / part).parent.mkdir(parents=True, exist_ok=True)
         (place.inbox / part).write_bytes(place.random.randbytes(place.random.randint(1, 2**21)))
     expected, counted, finished = digests(files_below(place.inbox)), 0, 0
+    known_bytes = 0
     while counted < wanted:
         waiting = [item[0].split("/")[0] for item in items if (place.inbox / item[0]).exists()]
         arguments = ["undo", "2"]
         if place.random.random() < len(waiting) / ITEMS:
             arguments = ["teach", str(place.inbox / place.random.choice(waiting)), str(filed)]
         kill_during_a_step(place, arguments, [place.inbox, filed, *copies])
-        cut_short = unfinished(history_of(place))
+        cut_short = unfinished(history_of(place, known_bytes))
         visible = [p for p in files_below(place.inbox, filed) if TEMPORARY not in str(p)]
         assert digests(visible).keys() == expected.keys(), "missing or partial before recovery"
 
         Sorter(place.home, warn=lambda message: None).close()
-        history = history_of(place)
+        history = history_of(place, known_bytes)
+        known_bytes = (place.home / "history.jsonl").stat().st_size
         assert not unfinished(history)
         assert digests(files_below(place.inbox, filed)) == expected, "lost, doubled or left over"
         assert all(len({(filed / part).exists() for part in item}) == 1 for item in items), "split"

@@ -100,16 +100,19 @@ def _is_nameless_download(folder: str, name: str) -> bool:
 def with_companions(item: Item) -> Item:
     """The whole set that a file belongs to. Given a companion, it returns the set's leader."""
     folder = os.path.dirname(item.path)
-    try:
-        names = os.listdir(folder)
-    except OSError:
-        return item
-    for found in find_sets(folder, names):
+    for found in find_sets(folder, _names_in(folder)):
         if item.name in found.names:
             others = (Item.find(os.path.join(folder, name)) for name in found.names)
             members = [other for other in others if other]
             return _as_set(members, found.keeps_name) if members else item
     return item
+
+
+def _names_in(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
 
 
 def _as_set(members: list[Item], keeps_name: bool) -> Item:
@@ -127,10 +130,7 @@ def _is_in_cloud(path: str) -> bool:
 def is_held(item: Item) -> bool:
     """Whether a partial download or a lock holds back this one item, or one of its companions."""
     folder = os.path.dirname(item.path)
-    try:
-        names = os.listdir(folder)
-    except OSError:
-        return False
+    names = _names_in(folder)
     return item.name in _sets_and_held(folder, names, unusual_names(names))[1]
 
 
