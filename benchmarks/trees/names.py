@@ -11,6 +11,7 @@ import json
 import os
 import re
 import tempfile
+import zlib
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -21,6 +22,7 @@ from streams import Clone, Tree, trees
 
 from auto_sorter import Sorter
 
+KEY = bytes(32)
 # The owners of these name most files by a habit.
 REPOSITORIES = (
     *("Anduin2017/HowToCook", "dotnet/csharplang", "elheremes/awesome-ufma", "ethereum/pm"),
@@ -46,6 +48,8 @@ def play(tree: Tree, clones: Path) -> list[Turn]:
             folder.mkdir()
         settings = {"watch": [str(inbox)], "root": str(root), "learn_from": [str(root)]}
         (home / "rules.json").write_text(json.dumps({"settings": settings}))
+        # Which words share a bit depends on the key, so a random one would change the figures.
+        (home / "key").write_bytes(KEY + zlib.crc32(KEY).to_bytes(4))
         for arrival in stream[: len(stream) // 2]:
             path = root / arrival.folder / arrival.name
             path.parent.mkdir(parents=True, exist_ok=True)
