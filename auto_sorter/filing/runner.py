@@ -72,7 +72,7 @@ class Runner:
             self._journal.begin(planned, batch)
             # Together they need fewer syncs. What fails here is tried again, and told, at its step.
             with contextlib.suppress(OSError):
-                self._make_folders(plan.main for _, plan in planned)
+                self._make_folders(_first_into_new_folders([plan for _, plan in planned]))
             for filing, plan in planned:
                 if on_each:
                     on_each(filing)
@@ -215,6 +215,13 @@ class Runner:
         if plan.further and len({step.is_done for step in (plan.main, *plan.further)}) > 1:
             self._store.warn(f"Filing {plan.main.item.name} was cut short. {self._account(plan)}")
         return plan
+
+
+def _first_into_new_folders(plans: Sequence[Plan]) -> list[PlannedStep]:
+    """A move for each missing folder, unless another step will put a folder there or above it."""
+    moves = {plan.main.target.rpartition(os.sep)[0]: plan.main for plan in plans if plan.main.made}
+    targets = {step.target for plan in plans for step in plan.steps} if moves else set()
+    return [move for folder, move in moves.items() if targets.isdisjoint(ancestors(folder))]
 
 
 def _can_try_again(filing: Filing) -> bool:

@@ -267,3 +267,13 @@ def test_a_document_that_comes_once_a_year_is_recognised(world):
     assert world.options(sorter, "pension_summary.pdf")[0] == "Pension"
     unknown = sorter.propose(world.drop("zzz.qqq"))
     assert not unknown.automatic and all(option.probability < 0.5 for option in unknown.options)
+
+
+def test_a_file_goes_back_into_a_folder_that_the_same_undo_brings_back(world):
+    world.drop("kit/a.txt")
+    world.drop("kit/b.txt")
+    sorter = world.sorter()
+    sorter.teach(world.inbox / "kit/a.txt", "Documents/One")
+    sorter.teach(world.inbox / "kit", "Documents/Two")
+    world.run("undo", "2")
+    assert sorted(contents(world.inbox)) == ["kit/a.txt", "kit/b.txt"]

@@ -55,19 +55,19 @@ def test_nothing_of_a_folders_files_remains_however_they_got_there(world):
 def test_only_whole_words_and_whole_phrases_go(world):
     sorter = world.sorter()
     files = {
-        "archive-2024.zip": None,
-        "hiv test.txt": "negative",
+        "polyarthritis-2024.zip": None,
+        "arthritis test.txt": "negative",
         "a.txt": "Acme Bank statement",
         "b.txt": "A walk on the river bank",
     }
     for name, text in files.items():
         sorter.teach(world.drop(name, text), "Documents/Kept")
-    assert forget(sorter, "hiv")[3:5] == (1, 1)
+    assert forget(sorter, "arthritis")[3:5] == (1, 1)
     assert forget(sorter, "Acme Bank")[3:5] == (1, 0)
     assert found(sorter, "bank") == ["b.txt"] and found(sorter, "acme") == []
-    assert b"hiv" not in stored(world).replace(b"archiv", b"")
+    assert b"arthritis" not in stored(world).replace(b"polyarthritis", b"")
     assert sorter.learn().learned == 0
-    assert [sorter.undo().name for _ in range(3)] == ["b.txt", "a.txt", "archive-2024.zip"]
+    assert [sorter.undo().name for _ in range(3)] == ["b.txt", "a.txt", "polyarthritis-2024.zip"]
 
 
 def test_a_word_that_no_longer_recurs_is_hidden_again(world):
