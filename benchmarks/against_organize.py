@@ -89,6 +89,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("organize", help="the path of organize's command")
     parser.add_argument("--files", type=int, default=10_000)
+    parser.add_argument("--runs", type=int, default=7, help="of each sort")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--earlier", help="the command of an earlier release, to time as well")
     given = parser.parse_args()
@@ -101,7 +102,7 @@ def main() -> None:
             commands["silent"] = (*theirs, "--format", "errorsonly")
         rounds = [
             [sort_once(one, given.files, rule_count, given.seed) for one in commands.values()]
-            for _ in range(3)
+            for _ in range(given.runs)
         ]
         trees = [tree for runs in rounds for _, tree in runs]
         assert all(tree == trees[0] for tree in trees), "the two sorted differently"

@@ -88,9 +88,9 @@ def _listed_name(folder: str, name: str) -> str:
 
 def is_respelling(path: str, other: str) -> bool:
     """Whether two different paths are one entry of a disk that ignores case."""
-    return (
-        path != other and fold(path) == fold(other) and disk_spelling(path) == disk_spelling(other)
-    )
+    if path == other or (len(path) != len(other) and path.isascii() and other.isascii()):
+        return False
+    return fold(path) == fold(other) and disk_spelling(path) == disk_spelling(other)
 
 
 def canonical(folder: str) -> str:

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import itertools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from auto_sorter.files.item import Item
@@ -87,12 +87,13 @@ class Proposer:
             yield from iter(lambda: list(itertools.islice(read, size)), [])
 
     def _by_rules(
-        self, item: Item, outcome: RuleOutcome, marks: set[str], occasion: Occasion
+        self, item: Item, outcome: RuleOutcome, marks: Collection[str], occasion: Occasion
     ) -> Proposal:
         options = precedence.granted(outcome.matches)
         proposal = Proposal(item, options, notes=outcome.notes, granted=len(options))
-        proposal.marks, proposal.forbids = marks, outcome.forbids
-        proposal.doubt_about = outcome.doubt_about
+        proposal.marks = marks
+        if outcome.has_limits:  # Otherwise a large sort need not keep it in memory.
+            proposal.forbids, proposal.doubt_about = outcome.forbids, outcome.doubt_about
         if options and self._has_accepted_names:
             self._name(proposal, options[0])
         self._add_stub_option(proposal)

@@ -34,6 +34,11 @@ class RuleOutcome(Struct):
     never: tuple[str, ...] = ()  # Folded paths.
     perhaps_never: tuple[str, ...] = ()  # Of never rules that went unchecked.
 
+    @property
+    def has_limits(self) -> bool:
+        """Whether any folder is forbidden or in doubt."""
+        return bool(self.doubt or self.never or self.perhaps_never)
+
     def forbids(self, folder: str) -> bool:
         """Whether a `never` rule covers the folder."""
         return _covers(self.never, folder)

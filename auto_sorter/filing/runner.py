@@ -220,7 +220,8 @@ class Runner:
 def _first_into_new_folders(plans: Sequence[Plan]) -> list[PlannedStep]:
     """A move for each missing folder, unless another step will put a folder there or above it."""
     moves = {plan.main.target.rpartition(os.sep)[0]: plan.main for plan in plans if plan.main.made}
-    targets = {step.target for plan in plans for step in plan.steps} if moves else set()
+    with_folders = (p for p in plans if p.main.item.is_folder or p.companions or p.further)
+    targets = {step.target for plan in with_folders for step in plan.steps}
     return [move for folder, move in moves.items() if targets.isdisjoint(ancestors(folder))]
 
 

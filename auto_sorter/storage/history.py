@@ -129,7 +129,9 @@ class History:
 
     def append(self, events: Sequence[Event], cursor: Cursor) -> Cursor:
         """Write numbered events: all of them, with one sync, or none."""
-        data = b"".join(map(self._codec.encode, events))
+        data = bytearray()
+        for event in events:
+            data += self._codec.encode(event)
         with open(self._path, "r+b", buffering=0) as file:
             end = file.seek(0, os.SEEK_END)
             try:

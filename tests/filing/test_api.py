@@ -277,3 +277,15 @@ def test_a_file_goes_back_into_a_folder_that_the_same_undo_brings_back(world):
     sorter.teach(world.inbox / "kit", "Documents/Two")
     world.run("undo", "2")
     assert sorted(contents(world.inbox)) == ["kit/a.txt", "kit/b.txt"]
+
+
+@pytest.mark.parametrize("count", [50, 123])
+def test_every_file_of_a_large_sort_is_on_record_and_can_come_back(world, count):
+    world.configure(always("extension", "txt", "Notes"))
+    for number in range(count):
+        world.drop(f"{number}.txt", f"note {number}")
+    before = contents(world.inbox)
+    world.run("sort", "--no-input")
+    assert contents(world.root / "Notes") == before
+    world.run("undo", "--batch")
+    assert contents(world.inbox) == before and not (world.root / "Notes").exists()

@@ -4,7 +4,7 @@ The database holds nothing of its own: `updates` fills it from events, and can d
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import Any, NamedTuple
 
 from auto_sorter.files.item import Item, Stamp
@@ -14,6 +14,7 @@ from auto_sorter.storage.database.connection import Connection
 from auto_sorter.storage.home import Home
 
 VERSION = 2
+_NO_MARKS: frozenset[str] = frozenset()
 _TABLES = {
     "progress": "epoch, prunes, offset, event, checksum, began, taught",
     "steps": """id INTEGER PRIMARY KEY, time, source, target, inode, size, modified, cause, batch,
@@ -180,22 +181,24 @@ class Marks:
     def __init__(self, database: Database, items: Sequence[Item]) -> None:
         self._found: dict[str | int, list[tuple[str, Sighting]]] = {}
         inodes = str([item.stamp.inode for item in items])
-        given = "inode IN (SELECT value FROM json_each(?))"
         if len(items) > 500:
             marks = list(database.rows("SELECT * FROM marks"))
         else:
+            given = "inode IN (SELECT value FROM json_each(?))"
             query = f"SELECT * FROM marks WHERE {given} OR path IN ({','.join('?' * len(items))})"
             marks = list(database.rows(query, inodes, *(blob(item.path) for item in items)))
         for path, kind, *identity in marks:
             for key in (path, identity[0]):
                 self._found.setdefault(key, []).append((kind, Sighting(path, *identity)))
-        for filed in database.filed(f"move AND {given}", inodes):
+        # Faster than `inode IN`, which would first copy and sort all of them.
+        known = "SELECT inode FROM json_each(?) CROSS JOIN filed ON inode = value"
+        for filed in database.filed(f"move AND inode IN ({known})", inodes):
             self._found.setdefault(filed.inode, []).append(("returned", filed))
 
-    def of(self, item: Item) -> set[str]:
-        kinds: set[str] = set()
-        if not self._found:
-            return kinds
+    def of(self, item: Item) -> Set[str]:
+        if item.path not in self._found and item.stamp.inode not in self._found:
+            return _NO_MARKS
+        kinds = set()
         for kind, seen in self._found.get(item.path, []) + self._found.get(item.stamp.inode, []):
             if kind == "returned" and seen.path == item.path:
                 kinds.add("filed")

@@ -3,7 +3,7 @@
 import itertools
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from auto_sorter.files.paths import is_within
@@ -12,6 +12,8 @@ from auto_sorter.storage.cursor import Cursor
 from auto_sorter.storage.database.core import Database, below, blob
 
 _GIVEN = "(SELECT value FROM json_each(?))"
+# Faster than `id IN`, which would first copy and sort the ids.
+_GIVEN_STEPS = "json_each(?) CROSS JOIN steps ON steps.id = value"
 _TEACHING = (events.Answer, events.Example, events.Retract, events.Rename)
 
 
@@ -32,39 +34,43 @@ def enter(database: Database, batch: Sequence[events.Event], cursor: Cursor | No
 
 def _intend(database: Database, intents: list[events.Intent]) -> None:
     main = database.value("SELECT id FROM moves ORDER BY id DESC LIMIT 1")
-    rows = []
+    database.execute_for_rows(
+        """INSERT INTO steps SELECT *,
+           coalesce((SELECT move FROM filed WHERE path = column3 AND inode = column5), 0),
+           0, 0, 'pending', '', 0 FROM {rows}""",
+        _step_rows(intents, main),
+    )
+
+
+def _step_rows(intents: list[events.Intent], main: int) -> Iterator[tuple[Any, ...]]:
+    """`main` is the latest main step before these."""
     for i in intents:
         main = i.id if i.role == "main" else main
         inode, size, modified = i.stamp
-        rows.append((
+        yield (
             i.id, i.time, blob(i.source), blob(i.target), inode, size, modified, i.cause, i.batch,
             i.undoes, i.rules, i.probability, i.arrived, i.made, i.kind, i.digest, i.role,
             0 if i.role == "main" else main, i.argument and blob(i.argument),
-        ))  # fmt: skip
-    database.db.executemany(
-        """INSERT INTO steps VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,
-           coalesce((SELECT move FROM filed WHERE path = ?3 AND inode = ?5), 0),
-           0, 0, 'pending', '', 0)""",
-        rows,
-    )
+        )  # fmt: skip
 
 
 def _complete(database: Database, results: list[events.Done]) -> None:
-    db, ids = database.db, [json.dumps([result.step for result in results])]
-    db.executemany(
-        "UPDATE steps SET (state, inode, size, modified, born) = ('done', ?, ?, ?, ?) WHERE id = ?",
-        ((*result.stamp, result.born_ns, result.step) for result in results),
+    db, ids = database.db, [json.dumps(sorted([result.step for result in results]))]
+    database.execute_for_rows(
+        """UPDATE steps SET (state, inode, size, modified, born) =
+           ('done', column2, column3, column4, column5) FROM {rows} WHERE id = column1""",
+        ((result.step, *result.stamp, result.born_ns) for result in results),
     )
-    emptied = f"SELECT source FROM steps WHERE id IN {_GIVEN} AND role != 'further'"
     for table in ("filed", "marks"):
-        db.execute(f"DELETE FROM {table} WHERE path IN ({emptied})", ids)
+        emptied = f"SELECT source FROM {_GIVEN_STEPS} CROSS JOIN {table} ON {table}.path = source"
+        db.execute(f"DELETE FROM {table} WHERE path IN ({emptied} WHERE role != 'further')", ids)
     db.execute(
         f"""INSERT OR REPLACE INTO filed
-            SELECT target, inode, size, modified, born, id, lesson, NULL FROM steps
-            WHERE id IN {_GIVEN} AND NOT undoes AND kind != 'trash' AND length(target)""",
+            SELECT target, inode, size, modified, born, steps.id, lesson, NULL FROM {_GIVEN_STEPS}
+            WHERE NOT undoes AND kind != 'trash' AND length(target)""",
         ids,
     )
-    undone = f"(SELECT undoes FROM steps WHERE id IN {_GIVEN} AND undoes)"
+    undone = f"(SELECT undoes FROM {_GIVEN_STEPS} WHERE undoes)"
     if not db.execute(f"UPDATE steps SET state = 'undone' WHERE id IN {undone}", ids).rowcount:
         return
     made = f"SELECT target FROM steps WHERE id IN {undone} AND role = 'further'"

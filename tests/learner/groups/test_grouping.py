@@ -63,6 +63,7 @@ def names_for(*files):
         ),
         ("Bewerbung Müller {}.pdf", "", "Bewerbung Müller"),
         ("线性代数{}.pdf", "", "线性代数"),
+        ("我的线性代数{}.pdf", "", "线性代数"),
         ("{}.md", "some words\n```elixir\nx = 1\n```", "Elixir"),
     ],
 )
