@@ -86,7 +86,7 @@ def caseless_drive(user_home, tmp_path):
             ["mount", "-t", "exfat-fuse", "-o", "loop", image, point],
         ):
             subprocess.run(command, capture_output=True, check=True)
-    except (OSError, subprocess.CalledProcessError):
+    except OSError, subprocess.CalledProcessError:
         pytest.skip("needs exfatprogs, exfat-fuse and the right to mount")
     yield point
     subprocess.run(["umount", "-l", point], capture_output=True)

@@ -5,7 +5,7 @@ permissions:
 jobs:
   debian:
     runs-on: ubuntu-latest
-    container: python:3.11-bookworm
+    container: python:3.14-trixie
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
@@ -15,7 +15,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.14"]
+        python: ["3.14", "3.15"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     defaults:

@@ -33,7 +33,7 @@ def control() -> Control:
     return Control(home_path())
 
 
-def open_sorter(*, last_good_rules: bool = False) -> "Sorter":
+def open_sorter(*, last_good_rules: bool = False) -> Sorter:
     """A sorter that closes with the command. Beside a daemon, it goes by the same rules as that."""
     from auto_sorter.sorter.core import Sorter  # `status` does without it.
 

@@ -32,7 +32,7 @@ class _Burst:
 
     questions: int = 0
     first_items: list[Item] = field(default_factory=list)  # Of those questions.
-    moves: "array[int]" = field(default_factory=lambda: array("q"))
+    moves: array[int] = field(default_factory=lambda: array("q"))
     folders: dict[str, None] = field(default_factory=dict)
 
 

@@ -38,7 +38,7 @@ class Control:
             return None
         try:
             return dict(json.loads(_read(self._report)))
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return {}
 
     def tell(self, report: dict[str, Any] | None) -> None:

@@ -11,6 +11,7 @@ import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from compression import zstd
 from functools import partial
 from typing import IO, NamedTuple
 
@@ -27,7 +28,15 @@ ANY_GROWTH_BYTES = 10**9
 MAX_HEADER_BYTES = 10**8
 _EXTENDED_HEADERS = (b"x", b"X", b"g", tarfile.GNUTYPE_LONGNAME, tarfile.GNUTYPE_LONGLINK)
 _ZIP_ENCRYPTED, _ZIP_UTF8 = 0x1, 0x800
-_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError)
+_DAMAGE = (
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    zstd.ZstdError,
+    EOFError,
+    ValueError,
+)
 
 
 class _Refused(Exception):
@@ -171,7 +180,7 @@ def _make_folders(top: str, parts: list[str]) -> str:
     folder = os.path.join(top, *parts)
     try:
         os.makedirs(folder, exist_ok=True)
-    except (FileExistsError, NotADirectoryError):
+    except FileExistsError, NotADirectoryError:
         clash = "/".join(parts)
         raise _Refused(f"{clash} in it is both a file and a folder. Unpack it by hand.") from None
     return folder

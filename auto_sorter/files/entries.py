@@ -17,7 +17,7 @@ class Stamp(NamedTuple):
     modified_ns: int
 
     @staticmethod
-    def of(status: os.stat_result) -> "Stamp":
+    def of(status: os.stat_result) -> Stamp:
         return stamp_of_parts(status.st_mode, status.st_ino, status.st_size, status.st_mtime_ns)
 
 

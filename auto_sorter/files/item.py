@@ -19,19 +19,19 @@ class Item(NamedTuple):
     stamp: Stamp
     is_folder: bool
     touched: float  # The last change of any sort. Downloaders backdate the modification time.
-    companions: "tuple[Item, ...]" = ()  # They lie beside it, and go wherever it goes.
+    companions: tuple[Item, ...] = ()  # They lie beside it, and go wherever it goes.
     keeps_name: bool = False  # One member refers to another by name, so none may be renamed.
 
     @property
-    def members(self) -> "tuple[Item, ...]":
+    def members(self) -> tuple[Item, ...]:
         """Each file or folder by itself: this one, then its companions."""
         return (self.alone(), *self.companions) if self.companions else (self,)
 
-    def alone(self) -> "Item":
+    def alone(self) -> Item:
         return self._replace(companions=(), keeps_name=False)
 
     @classmethod
-    def of(cls, path: str, name: str, status: os.stat_result) -> "Item | None":
+    def of(cls, path: str, name: str, status: os.stat_result) -> Item | None:
         """None for what is never opened or moved: links, devices and cloud placeholders."""
         is_folder = not stat.S_ISREG(status.st_mode)
         if (is_folder and not is_real_folder(status)) or is_placeholder(name, status):
@@ -39,7 +39,7 @@ class Item(NamedTuple):
         return cls(path, name, Stamp.of(status), is_folder, system.native.last_change(path, status))
 
     @classmethod
-    def at(cls, path: str) -> "Item":
+    def at(cls, path: str) -> Item:
         """The file or folder alone. `ready.with_companions` adds what belongs to it."""
         try:
             item = cls.of(path, os.path.basename(path), os.lstat(path))
@@ -55,7 +55,7 @@ class Item(NamedTuple):
         return item
 
     @classmethod
-    def find(cls, path: str) -> "Item | None":
+    def find(cls, path: str) -> Item | None:
         try:
             return cls.at(path)
         except SorterError:

@@ -128,7 +128,7 @@ def recover(source: str, stamp: Stamp, target: str, tag: str) -> bool:
     if copying.holds_all_of(target, source):
         try:
             _retire(source, target, tag, copying.manifest(source))
-        except (OSError, Busy):
+        except OSError, Busy:
             return False
         return True
     if copying.is_blank(target):
@@ -145,7 +145,7 @@ def _retire(source: str, target: str, tag: str, copied: Manifest) -> None:
         os.rename(source, aside)
         if copying.manifest(aside) != copied or is_being_written(Item.at(aside)):
             raise Busy(source)
-    except (OSError, Busy):
+    except OSError, Busy:
         if os.path.lexists(aside):
             _bring_back(aside, source)
         # If the source is gone, someone else has moved or deleted it, and their word stands.

@@ -16,7 +16,7 @@ _RESERVED = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³])
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def as_path(path: str) -> "Path":
+def as_path(path: str) -> Path:
     """For the Python API. The commands start sooner without pathlib."""
     from pathlib import Path
 

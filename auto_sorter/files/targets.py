@@ -26,7 +26,7 @@ def free_names(folder: str, item: Item, name: str, promised: Container[str] = ()
         )
 
     number = 1
-    while not all(map(is_free, names := _set_names(item, name, number), item.members)):
+    while not all(map(is_free, names := _set_names(item, name, number), item.members, strict=True)):
         number += 1
     return names
 

@@ -137,7 +137,7 @@ def _fitting(raw: Raw, file: FileView) -> Rule | None:
     try:
         rule = parse_rule(raw)
         return rule if rule.condition.holds(file) else None
-    except (BadRule, Undecided):
+    except BadRule, Undecided:
         return None
 
 

@@ -43,7 +43,7 @@ class Reply(Struct):
 class Feedback:
     """Each method is the only writer while it runs, so that no answer is learned twice."""
 
-    def __init__(self, parts: "Parts") -> None:
+    def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self._store = parts.store
 

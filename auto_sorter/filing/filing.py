@@ -22,9 +22,9 @@ class Filing(Struct):
     digest: str = ""
     lesson: events.Answer | events.Example | None = None
     # For an undo: gives its steps, from the paths that are promised to others.
-    plan_undo: "Callable[[set[str]], Plan] | None" = None
+    plan_undo: Callable[[set[str]], Plan] | None = None
     # What came of it. One that is done has an error if a further step failed.
-    plan: "Plan | None" = None
+    plan: Plan | None = None
     target: str = ""
     error: SorterError | None = None
     is_done: bool = False

@@ -64,7 +64,7 @@ class Folders:
             return False
         return folder in self.existing or self._store.database.place_inode(folder) is not None
 
-    def learner(self, *, look_again: bool = False) -> "Learner":
+    def learner(self, *, look_again: bool = False) -> Learner:
         """The learner, told which folders exist now."""
         before = self.existing
         if look_again or time.monotonic() >= self._fresh_until:

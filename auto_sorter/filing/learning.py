@@ -43,7 +43,7 @@ class LearningResult(NamedTuple):
 class Learning:
     """One run. Each batch is durable, so an interrupted run goes on where it stopped."""
 
-    def __init__(self, parts: "Parts") -> None:
+    def __init__(self, parts: Parts) -> None:
         self._parts, self._store, self._reader = parts, parts.store, parts.reader
         self._sealer, self._recurring = Sealer(parts.store.home.key), RecurringInBatch()
         # By the path of their file.

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 class Lessons:
     """`name` is what the file is called in the folder, and `arrived_as` what it came as."""
 
-    def __init__(self, parts: "Parts") -> None:
+    def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self._store = parts.store
         self._reader = parts.reader

@@ -21,7 +21,7 @@ _SHEETS_KEPT = 2000
 class NewFolders:
     """The history holds no text, so a few filed files are read again to see how they are filed."""
 
-    def __init__(self, parts: "Parts") -> None:
+    def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self._analogies = Analogies(self, parts.store.settings.root)
         self._sheets: dict[Item, Sheet] = {}

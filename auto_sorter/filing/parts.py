@@ -45,13 +45,13 @@ class Parts:
         self._is_writing = False
 
     @functools.cached_property
-    def namer(self) -> "Namer":
+    def namer(self) -> Namer:
         from auto_sorter.filing.naming import Namer
 
         return Namer(self.store, self.reader)
 
     @functools.cached_property
-    def new_folders(self) -> "NewFolders":
+    def new_folders(self) -> NewFolders:
         from auto_sorter.filing.new_folders import NewFolders
 
         return NewFolders(self)
@@ -111,7 +111,7 @@ class Parts:
             self._latest = state, next(self.proposer().propose([item], thorough=True))
         return self._latest[1]
 
-    def name_offer(self, item: Item, folder: str) -> "NameOffer | None":
+    def name_offer(self, item: Item, folder: str) -> NameOffer | None:
         if not self.store.settings.rename or item.keeps_name:
             return None
         return self.namer.offer(item, folder)

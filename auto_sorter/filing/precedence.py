@@ -43,7 +43,7 @@ def granted(matches: Sequence[Match]) -> list[Option]:
 
 def ranked(
     matches: Sequence[Match],
-    guesses: Sequence["Guess"],
+    guesses: Sequence[Guess],
     name: str,
     faded: Callable[[Rule], float],
 ) -> list[Option]:
@@ -87,7 +87,7 @@ def ranked(
     return sorted(options.values(), key=lambda option: -option.probability)[:MOST_OPTIONS]
 
 
-def _outranks(hint: Option, guess: "Guess") -> bool:
+def _outranks(hint: Option, guess: Guess) -> bool:
     """A folder that holds nothing like the file says nothing against a hint for one inside it."""
     is_inside = hint.place != guess.folder and is_within(hint.place, guess.folder)
     is_specific = any(rule.condition.type not in ("extension", "kind") for rule in hint.rules)

@@ -32,7 +32,7 @@ class Action(enum.Enum):
 class Verdict(NamedTuple):
     action: Action
     reason: str = ""  # Why it is not filed now.
-    cause: "Cause" = "unconfirmed"  # On what authority it is filed.
+    cause: Cause = "unconfirmed"  # On what authority it is filed.
     due: float = 0.0  # When the delay of an automatic move ends. 0 if something else holds it.
 
 
@@ -54,7 +54,7 @@ class Option(Struct):
     stub: Item | None = None  # A filed, shorter start of this file, which would go to the trash.
 
     @property
-    def folder(self) -> "Path":
+    def folder(self) -> Path:
         return as_path(self.place)
 
 
@@ -71,7 +71,7 @@ class Proposal(Struct):
     options: list[Option] = []
     verdict: Verdict = _UNDECIDED
     notes: list[str] = []  # Rules that could not be checked, and why.
-    facts: "Facts | None" = None  # None if it was settled without being read.
+    facts: Facts | None = None  # None if it was settled without being read.
     duplicate_of: str | None = None
     origin: str | None = None
     # What the verdict is worked out from.
@@ -79,13 +79,13 @@ class Proposal(Struct):
     doubt_about: Callable[[str], str] = _doubts_nothing  # Why only an answer may file it there.
     marks: Collection[str] = ()
     forbids: Callable[[str], bool] = _forbids_nothing
-    guess: "Guess | None" = None  # The learner's own first choice, whatever the rules say.
+    guess: Guess | None = None  # The learner's own first choice, whatever the rules say.
     runner_up: float = 0.0
     is_trusted: bool = False  # It passed the gate, or would have but for a spot check.
     meaning: dict[str, float] | None = None
 
     @property
-    def path(self) -> "Path":
+    def path(self) -> Path:
         return as_path(self.item.path)
 
     @property

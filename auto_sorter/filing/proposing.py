@@ -33,7 +33,7 @@ _UNSPECIFIC_CONDITIONS = {"extension", "kind", "size", "age", "arrived", "time",
 class Proposer:
     """Serves one batch, during which it takes the rules and the drives to stay as they are."""
 
-    def __init__(self, parts: "Parts") -> None:
+    def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self._store = store = parts.store
         self._reader = parts.reader
@@ -81,10 +81,10 @@ class Proposer:
         """If all are to be read, the workers read the next chunk while this one is proposed for."""
         size = FILES_REMEMBERED // 2
         if not reads_all or len(items) <= size:
-            yield from (items[start : start + size] for start in range(0, len(items), size))
+            yield from itertools.batched(items, size, strict=False)
             return
         with contextlib.closing(self._reader.read_each(items)) as read:
-            yield from iter(lambda: list(itertools.islice(read, size)), [])
+            yield from itertools.batched(read, size, strict=False)
 
     def _by_rules(
         self, item: Item, outcome: RuleOutcome, marks: Collection[str], occasion: Occasion
@@ -145,7 +145,7 @@ class Proposer:
         proposal.origin = self._reader.marked_origin(item)
         proposal.duplicate_of = file.duplicate_of or _namesake(proposal)
 
-    def _guesses(self, proposal: Proposal, file: FileView, is_ruled: bool) -> list["Guess"]:
+    def _guesses(self, proposal: Proposal, file: FileView, is_ruled: bool) -> list[Guess]:
         item, folders = file.item, self._parts.folders
         folders.learner()  # Before the features, so that it loads while the worker starts.
         without = self._hidden | {member.path for member in item.members if member.is_folder}
@@ -158,7 +158,7 @@ class Proposer:
                 guesses = self._rank(proposal, file, without)
         return guesses
 
-    def _rank(self, proposal: Proposal, file: FileView, without: set[str]) -> list["Guess"]:
+    def _rank(self, proposal: Proposal, file: FileView, without: set[str]) -> list[Guess]:
         folders, meaning = self._parts.folders, proposal.meaning
         features = self._reader.features(file.item, file.arrived)
         guesses = folders.learner().rank(features, self._now, without=without, meaning=meaning)

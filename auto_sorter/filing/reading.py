@@ -6,7 +6,7 @@ import functools
 import os
 import time
 from collections.abc import Generator, Sequence
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -35,10 +35,8 @@ if TYPE_CHECKING:
 FILES_REMEMBERED = 200
 _FOLDERS_NEAR_IN_MEANING = 10
 
-T = TypeVar("T")
 
-
-class _Recent(Generic[T]):
+class _Recent[T]:
     """By stamp and name, so that what was read in the inbox still serves after the move."""
 
     def __init__(self) -> None:
@@ -72,7 +70,7 @@ class FileReader:
         self._named: tuple[set[str], Senders] | None = None
 
     @functools.cached_property
-    def readers(self) -> "Readers":
+    def readers(self) -> Readers:
         from auto_sorter.senses.readers import Readers
 
         return Readers()
@@ -156,7 +154,7 @@ class FileReader:
         """The sorter's clock may be set back, to replay a history."""
         return datetime.date.fromtimestamp(max(self._store.clock(), time.time()))
 
-    def _senders(self) -> "Senders":
+    def _senders(self) -> Senders:
         from auto_sorter.senses.facts.senders import Senders
 
         if self._named is None and not self._folders.existing:
@@ -172,9 +170,7 @@ class FileReader:
             # With lessons, a few filed files are likely to be read too, for analogies.
             self.readers.warm(item.path, even_if_unread=has_lessons(self._store.database))
 
-    def read_each(
-        self, items: Sequence[Item], *, deep: bool = False
-    ) -> Generator[Item, None, None]:
+    def read_each(self, items: Sequence[Item], *, deep: bool = False) -> Generator[Item]:
         """Each item once it has been read. All cores read on while the caller works."""
         contents = self.readers.read_many([item.path for item in items], deep=deep)
         for item, content in zip(items, contents, strict=True):

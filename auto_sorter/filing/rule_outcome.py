@@ -82,9 +82,9 @@ class RuleMatcher:
         candidates = self._document.index.candidates(files)
         if self._may_read:
             if not thorough:
-                candidates = list(map(_without_costly_suggestions, files, candidates))
+                candidates = list(map(_without_costly_suggestions, files, candidates, strict=True))
             self._read_ahead(files, candidates)
-        return list(map(self._outcome, files, candidates))
+        return list(map(self._outcome, files, candidates, strict=True))
 
     def _read_ahead(self, files: Sequence[FileView], candidates: list[list[Rule]]) -> None:
         wanted: dict[Reads, dict[Item, None]] = {Reads.OPENING: {}, Reads.WHOLE: {}}

@@ -106,7 +106,7 @@ class FileAdvice(Advice):
         for row, folder in enumerate(folders):
             if folder in self._muted:
                 matches[row] = self.names.evidence([folder], clues[row])[0]
-        kept = np.array(list(map(self.names.flags, folders, clues)))
+        kept = np.array(list(map(self.names.flags, folders, clues, strict=True)))
         usual = flags / (candidates.sizes[:, None] + 1)
         return [matches, usual * kept, usual * ~kept]
 

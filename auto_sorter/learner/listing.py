@@ -1,7 +1,7 @@
 """The strongest tallies as rules that a person can read, and delete."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import batched, chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -165,8 +165,8 @@ class Listing:
 
     def _best(self, memory: Memory, folders: list[str]) -> Iterator[tuple[str, list[_Tally]]]:
         """Each folder with the few of its features that make the best rules, strongest first."""
-        for first in range(0, len(folders), _FOLDERS_AT_ONCE):
-            candidates = {f: self._candidates(f) for f in folders[first : first + _FOLDERS_AT_ONCE]}
+        for some in batched(folders, _FOLDERS_AT_ONCE, strict=False):
+            candidates = {f: self._candidates(f) for f in some}
             coded = self._coder.encode(chain(*candidates.values()))
             for folder, tallies in zip(candidates, _count(memory, coded, candidates), strict=True):
                 tallies.sort(key=lambda tally: -tally.confidence * appeal(tally.feature))

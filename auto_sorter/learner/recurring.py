@@ -28,7 +28,7 @@ def recurring_in(memory: Memory, features: Sequence[str], coder: Coder) -> list[
     np.maximum.at(most, cells // len(memory.actions), counts)
     totals = np.bincount(matches.feature, minlength=len(most))
     rows = {name: row for row, name in enumerate(coded.names)}
-    return _strongest({f: (most[rows[f]] + 1, totals[rows[f]] + 1) for f in wanted})
+    return _strongest({f: (int(most[rows[f]]) + 1, int(totals[rows[f]]) + 1) for f in wanted})
 
 
 class RecurringInBatch:

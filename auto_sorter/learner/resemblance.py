@@ -60,7 +60,8 @@ class Resemblance:
         sizes = self._candidates.sizes
         most = self._candidates.tallies.whole_counts[rows].max(axis=0, initial=0)
         # One file among many can have anything in common with another by chance.
-        return np.where(most >= np.minimum(sizes / 2, 2), most / np.maximum(sizes, 1), 0)
+        shares: Floats = np.where(most >= np.minimum(sizes / 2, 2), most / np.maximum(sizes, 1), 0)
+        return shares
 
     def flags(self, folder: str) -> list[bool]:
         """What to note on the file's example, from which a folder's habits are counted."""

@@ -51,7 +51,7 @@ class Sealed(NamedTuple):
     readable: list[str]
 
     @classmethod
-    def parse(cls, text: str) -> "Sealed":
+    def parse(cls, text: str) -> Sealed:
         block, *readable = text.split("\t")
         data, hidden, start = base64.b64decode(block), list[int](), 0
         while start < len(data):

@@ -1,9 +1,9 @@
 """Names for the kinds of array that the policy passes around."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
-Array: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
-Floats: TypeAlias = Array
-Ints: TypeAlias = Array
+type Array = np.ndarray[Any, np.dtype[Any]]
+type Floats = Array
+type Ints = Array

@@ -23,7 +23,7 @@ def columns(layout: Layout) -> list[str]:
     return [*tallies.columns(layout), *neighbours.columns(layout), *recency.COLUMNS]
 
 
-def shortlist(query: Query, lately: Recency, declared: list[str], advice: "Advice") -> list[str]:
+def shortlist(query: Query, lately: Recency, declared: list[str], advice: Advice) -> list[str]:
     """Those that were declared or nominated, and those near the top by any cheap measure."""
     measures = np.vstack([query.votes, query.votes / np.sqrt(query.sizes + 1), lately.nearness])
     promise = (measures / (measures.max(axis=1, keepdims=True) + 1e-9)).sum(axis=0)
@@ -40,7 +40,7 @@ def shortlist(query: Query, lately: Recency, declared: list[str], advice: "Advic
 
 
 class Candidates:
-    def __init__(self, actions: list[str], query: Query, lately: Recency, advice: "Advice") -> None:
+    def __init__(self, actions: list[str], query: Query, lately: Recency, advice: Advice) -> None:
         self.actions, self.query, self.lately = actions, query, lately
         self.numbers = np.array([query.memory.number(action) for action in actions])
         self.sizes = query.sizes[self.numbers]

@@ -35,7 +35,7 @@ class Segment(NamedTuple):
     examples: Array  # Counted from `first`.
 
     @classmethod
-    def of(cls, first: int, last: int, postings: Array) -> "Segment":
+    def of(cls, first: int, last: int, postings: Array) -> Segment:
         postings = np.sort(postings)
         codes = np.append(postings & ~_LOW_MASK, ~_LOW_MASK)
         begins = np.ones(len(codes), bool)
@@ -52,7 +52,8 @@ class Segment(NamedTuple):
 
     def spans(self, bounds: Array) -> Ints:
         entries = self.directory.take(self.directory.searchsorted(bounds), mode="clip")
-        return (entries & _LOW_MASK).view(np.int64)
+        spans: Ints = (entries & _LOW_MASK).view(np.int64)
+        return spans
 
     def dump(self) -> dict[str, Array]:
         name = f"segment-{self.first}-{self.last}"

@@ -40,7 +40,7 @@ class Neighbours:
         #: plays no part, so this means the same however few actions there are.
         self.overlap = self._largest(self._with_mean(self._shared(None) / both))
 
-    def _shared(self, worth: "Floats | None") -> Floats:
+    def _shared(self, worth: Floats | None) -> Floats:
         """View by example: the worth of the features that it shares with the case."""
         views = len(self._lengths)
         weights = None if worth is None else worth[self._tallies.feature]

@@ -21,7 +21,8 @@ class Outcomes:
         self._losses = 1 + np.bincount(action, weights * (1 - reward), width)[actions]
 
     def expected(self) -> Floats:
-        return self._gains / (self._gains + self._losses)
+        means: Floats = self._gains / (self._gains + self._losses)
+        return means
 
     def chance_of_being_best(self) -> Floats:
         """Sampling by this is Thompson sampling."""

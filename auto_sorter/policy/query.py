@@ -12,7 +12,8 @@ DAY_SECONDS = 86_400
 
 
 def decay(age_seconds: Floats, half_life_days: float) -> Floats:
-    return np.exp2(np.maximum(age_seconds, 0) / (-half_life_days * DAY_SECONDS))
+    left: Floats = np.exp2(np.maximum(age_seconds, 0) / (-half_life_days * DAY_SECONDS))
+    return left
 
 
 class Query:

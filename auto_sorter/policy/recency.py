@@ -75,4 +75,5 @@ class Recency:
 
 
 def _log_time(seconds: Floats) -> Floats:
-    return np.log1p(seconds / 60) / 15
+    scaled: Floats = np.log1p(seconds / 60) / 15
+    return scaled

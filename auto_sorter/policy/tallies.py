@@ -47,7 +47,8 @@ class Tallies:
 
     def _confidence(self, weights: Floats, doubt: float) -> Floats:
         totals = self.query.per_feature(weights) + doubt
-        return self._tally(weights * self.query.reward) / totals[:, None]
+        shares: Floats = self._tally(weights * self.query.reward) / totals[:, None]
+        return shares
 
     def evidence(self) -> Floats:
         """Candidate by `columns`."""

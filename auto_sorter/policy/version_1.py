@@ -34,7 +34,11 @@ def upgrade(
     old_fields = [("flags", "<u2") if field[0] == "flags" else field for field in fields]
     examples = np.asarray(arrays["examples"]).view(np.dtype(old_fields)).astype(np.dtype(fields))
     memory = {"actions": state["memory"]["actions"], "recent": state["memory"]["trail"]}
-    upgraded = {"shift": shift, "covariance": covariance, "examples": examples.view(np.uint8)}
+    upgraded: dict[str, Array] = {
+        "shift": shift,
+        "covariance": covariance,
+        "examples": examples.view(np.uint8),
+    }
     return {**state, "memory": memory}, upgraded | _index(arrays, len(examples)).dump()
 
 

@@ -13,9 +13,9 @@ class Condition(NamedTuple):
     type: str
     pattern: str
     test: Test
-    alternatives: Sequence["Condition"] = ()
-    required: Sequence["Condition"] = ()
-    excluded: Sequence["Condition"] = ()
+    alternatives: Sequence[Condition] = ()
+    required: Sequence[Condition] = ()
+    excluded: Sequence[Condition] = ()
 
     def holds(self, file: FileView, reading: Reads = Reads.WHOLE) -> bool:
         """Raises Undecided if the result hangs on a test that failed or reads more than allowed."""
@@ -53,19 +53,19 @@ class Condition(NamedTuple):
         except Undecided as undecided:
             return undecided.with_traceback(None)  # Its frames would be left for the collector.
 
-    def parts(self) -> Iterator["Condition"]:
+    def parts(self) -> Iterator[Condition]:
         """Itself and every condition within it."""
         yield self
         for part in (*self.alternatives, *self.required, *self.excluded):
             yield from part.parts()
 
-    def wanted_parts(self) -> Iterator["Condition"]:
+    def wanted_parts(self) -> Iterator[Condition]:
         """The parts that speak for a match: all that are not under an `unless`."""
         yield self
         for part in (*self.alternatives, *self.required):
             yield from part.wanted_parts()
 
-    def necessary_parts(self) -> Iterator["Condition"]:
+    def necessary_parts(self) -> Iterator[Condition]:
         """The parts whose own test passes for every file that matches."""
         if not self.alternatives:
             yield self

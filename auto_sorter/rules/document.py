@@ -80,7 +80,7 @@ class Document:
         filing = (rule for rule in self.rules if rule.mode != "never")
         return {folder.fixed(self.settings.root) for rule in filing for folder in rule.folders}
 
-    def changed(self, **parts: Any) -> "Document":
+    def changed(self, **parts: Any) -> Document:
         changed = Document(self.raw | parts)
         if "own_rules" in vars(self) and changed.raw_rules == self.raw_rules:
             changed.own_rules = self.own_rules

@@ -30,7 +30,7 @@ class Reads(enum.IntEnum):
 
 
 class Reader(Protocol):
-    def content(self, item: Item, *, deep: bool = False) -> "Content": ...
+    def content(self, item: Item, *, deep: bool = False) -> Content: ...
     def extension(self, item: Item) -> str: ...
     def facts(self, item: Item) -> Facts: ...
     def date(self, item: Item) -> Fact: ...
@@ -57,11 +57,11 @@ class FileView:
         self._reader = reader
 
     @property
-    def content(self) -> "Content":
+    def content(self) -> Content:
         return self._reader.content(self.item)
 
     @property
-    def whole_content(self) -> "Content":
+    def whole_content(self) -> Content:
         return self._reader.content(self.item, deep=True)
 
     @functools.cached_property
@@ -109,7 +109,7 @@ class FileView:
     def date(self) -> datetime.date:
         return datetime.date.fromisoformat(self.date_fact.value)
 
-    def with_other_date(self) -> "FileView | None":
+    def with_other_date(self) -> FileView | None:
         """The same file with day and month swapped, if they cannot be told apart."""
         other = self._reader.other_date(self.item)
         if other is None:

@@ -27,7 +27,7 @@ class Mistake(ValueError):
         super().__init__(message)
         self.place: Place = place
 
-    def under(self, *place: str | int) -> "Mistake":
+    def under(self, *place: str | int) -> Mistake:
         return Mistake(str(self), *place, *self.place)
 
 

@@ -16,7 +16,7 @@ class Line(NamedTuple):
     folder: str
 
     @classmethod
-    def of(cls, raw: Raw, root: str) -> "Line":
+    def of(cls, raw: Raw, root: str) -> Line:
         rule = parse_rule(raw)
         folder = rule.destination.fixed(root) if rule.destination else ""
         return cls(rule.condition.type, rule.condition.pattern, folder)

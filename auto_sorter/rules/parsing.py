@@ -1,7 +1,7 @@
 """From one rule as it is written to a Rule, or to everything that is wrong with it."""
 
 from collections.abc import Callable, Collection
-from typing import Any, TypeVar
+from typing import Any
 
 from auto_sorter.rules.condition import Condition
 from auto_sorter.rules.conditions import TYPES
@@ -22,8 +22,6 @@ RULE_KEYS = (
     *ACTION_KEYS,
     *("mode", "priority", "enabled", "confidence", "seen", "source", "suspended", "note"),
 )
-
-T = TypeVar("T")
 
 
 class BadRule(ValueError):
@@ -101,7 +99,7 @@ class _Reader:
                 self.mistakes.append(mistake.under("then", number))
         return steps
 
-    def text(self, raw: Raw, place: Place, build: Callable[[str], T]) -> T | None:
+    def text[T](self, raw: Raw, place: Place, build: Callable[[str], T]) -> T | None:
         key = str(place[-1])
         value = raw.get(key)
         if key == "pattern" and isinstance(value, int):  # A year, or true.

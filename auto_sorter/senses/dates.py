@@ -94,7 +94,7 @@ def local_day_of_utc_name(name: str) -> date | None:
         try:
             moment = datetime.strptime(match[1] + match[2], "%Y%m%d%H%M%S")
             return moment.replace(tzinfo=UTC).astimezone().date()
-        except (ValueError, OverflowError, OSError):
+        except ValueError, OverflowError, OSError:
             return None
     return None
 

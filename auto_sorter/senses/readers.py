@@ -76,7 +76,7 @@ class Readers:
                     with self._lock:
                         busy.remove(worker)
 
-        workers = min(_usable_cores(), _MOST_WORKERS)
+        workers = min(os.process_cpu_count() or 1, _MOST_WORKERS)
         size = max(1, min(_FILES_PER_BATCH, len(paths) // (4 * workers)))
         threads = ThreadPoolExecutor(workers)
         batches = (paths[start : start + size] for start in range(0, len(paths), size))
@@ -220,9 +220,3 @@ def _without_opening(path: str) -> Content | None:
 
 def _ending(path: str) -> str:
     return ending_of(os.path.basename(path))
-
-
-def _usable_cores() -> int:
-    if affinity := getattr(os, "sched_getaffinity", None):
-        return len(affinity(0))
-    return os.cpu_count() or 1

@@ -103,7 +103,7 @@ class Sorter:
             self._parts.reader.expect(item)
             return self._parts.propose(item, afresh=True)
 
-    def apply(self, proposal: Proposal) -> "Path":
+    def apply(self, proposal: Proposal) -> Path:
         """File it under the first option, unconfirmed; return the new path."""
         if not proposal.options:
             raise SorterError(f"There is no option for {proposal.item.name}. Use teach() instead.")
@@ -113,7 +113,7 @@ class Sorter:
         self.sorting.carry_out([filing])
         return self._outcome(filing)
 
-    def teach(self, path: AnyPath, folder: AnyPath, name: str | None = None) -> "Path":
+    def teach(self, path: AnyPath, folder: AnyPath, name: str | None = None) -> Path:
         """The user's word: move the file there and learn. A relative folder starts at the root.
 
         Without `name` the file keeps its own, unless `folder` ends in a new name for it.
@@ -127,7 +127,7 @@ class Sorter:
             filing = self._parts.feedback.correct(item, place, Reply(), name=new_name)
         return self._outcome(filing)
 
-    def undo(self) -> "Path | None":
+    def undo(self) -> Path | None:
         """Take back the last move and what it taught; return the file's path, if there was one."""
         with self._parts.writing():
             filings = self.moves.undo(self.moves.last(1))
@@ -146,7 +146,7 @@ class Sorter:
         *,
         quick: bool = False,
         progress: Callable[[int, int], None] = lambda done, total: None,
-    ) -> "LearningResult":
+    ) -> LearningResult:
         """Learn from files that are filed already, in these folders or those of `learn_from`."""
         from auto_sorter.filing.learning import Learning
 
@@ -163,7 +163,7 @@ class Sorter:
             parts.store.publish()
         return result
 
-    def _outcome(self, filing: Filing) -> "Path":
+    def _outcome(self, filing: Filing) -> Path:
         if filing.error and not filing.is_done:
             raise filing.error
         if filing.error:
@@ -181,34 +181,34 @@ class Sorter:
         return self._parts.store.home.path
 
     @functools.cached_property
-    def rules(self) -> "Rules":
+    def rules(self) -> Rules:
         from auto_sorter.sorter.rules import Rules
 
         return Rules(self._parts)
 
     @functools.cached_property
-    def history(self) -> "History":
+    def history(self) -> History:
         from auto_sorter.sorter.history import History
 
         return History(self._parts)
 
     @functools.cached_property
-    def watching(self) -> "Watching":
+    def watching(self) -> Watching:
         from auto_sorter.sorter.watching import Watching
 
         return Watching(self._parts)
 
-    def questions(self, *, pile_from: int = 201) -> "Questions":
+    def questions(self, *, pile_from: int = 201) -> Questions:
         from auto_sorter.filing.questions import Questions
 
         return Questions(self._parts, pile_from)
 
-    def reports(self, days: float | None = None, under: str | None = None) -> "Reports":
+    def reports(self, days: float | None = None, under: str | None = None) -> Reports:
         from auto_sorter.filing.reports import Reports
 
         return Reports(self._parts.store, days, self.resolve(under) if under else None)
 
-    def pile(self, items: Sequence[Item], progress: Callable[[int, int], None]) -> "PileReview":
+    def pile(self, items: Sequence[Item], progress: Callable[[int, int], None]) -> PileReview:
         from auto_sorter.sorter.piles import PileReview
 
         return PileReview(self._parts, items, progress)

@@ -81,13 +81,13 @@ class Rules:
             for habit in self._parts.namer.habits()
         ]
 
-    def import_file(self, path: str, *, keep_always: bool = False) -> "Imported":
+    def import_file(self, path: str, *, keep_always: bool = False) -> Imported:
         from auto_sorter.filing.importing import import_file
 
         with self._parts.writing():
             return import_file(self._store, path, keep_always=keep_always)
 
-    def import_starter_rules(self) -> "Imported":
+    def import_starter_rules(self) -> Imported:
         from auto_sorter.filing.importing import import_starter_rules
 
         with self._parts.writing():

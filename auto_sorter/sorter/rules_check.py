@@ -57,7 +57,7 @@ def _problems(path: str, broken: BrokenFile) -> list[Problem]:
     return [Problem(path, line, message) for line, message in broken.problems]
 
 
-def _warnings(home: Home, whole: Document, files: "_CheckedFiles") -> list[Problem]:
+def _warnings(home: Home, whole: Document, files: _CheckedFiles) -> list[Problem]:
     of_rules = list(checks.warnings(whole.rules, whole.settings))
     of_rules += (
         (rule, "runs no program yet; approve it with `auto-sorter rules allow`")

@@ -255,7 +255,7 @@ class History:
                     raise EOFError
                 read_header(cast(IO[bytes], file))
                 yield from self._events(file)
-        except (EOFError, gzip.BadGzipFile, zlib.error):
+        except EOFError, gzip.BadGzipFile, zlib.error:
             with drafting(path + ".damaged") as copy:
                 copy.write(read_bytes(path))
             self.tell_of_loss(

@@ -79,9 +79,9 @@ class Codec:
         event: Event
         try:
             event = _decoder.decode(line)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             try:
                 event = msgspec.convert(json.loads(line), Event)
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 return None
         return convert_paths(event, self._paths.absolute)

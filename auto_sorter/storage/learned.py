@@ -74,7 +74,7 @@ class Learned:
             self.learner.refuse(answer.features, answer.proposed, answer.time)
 
     @classmethod
-    def load(cls, home: Home, root: str) -> "Learned":
+    def load(cls, home: Home, root: str) -> Learned:
         """From the snapshot; blank if that is missing or damaged, as the history has it all."""
         learned = cls(home, root)
         try:
@@ -82,7 +82,7 @@ class Learned:
             if state["made_for"] != learned._made_for:
                 return learned
             learned.learner.load(state["learner"], arrays)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return cls(home, root)
         learned.gate = Gate.restore(state["gate"])
         learned.cursor = learned.saved_at = Cursor(*state["cursor"])

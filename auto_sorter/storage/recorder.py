@@ -137,7 +137,7 @@ class Recorder:
                 updates.enter(self.database, batch, cursor)
             self._database_stamp = self.history.stamp()
 
-    def learned(self, root: str) -> "Learned":
+    def learned(self, root: str) -> Learned:
         """What was learned, up to the end of the history."""
         from auto_sorter.storage.learned import Learned  # It imports numpy.
 
@@ -155,7 +155,7 @@ class Recorder:
         self._learned, self._learned_stamp = learned, stamp
         return learned
 
-    def _absorb_new_events(self, learned: "Learned") -> None:
+    def _absorb_new_events(self, learned: Learned) -> None:
         for batch, cursor in self._read(
             learned.cursor, "Learning from the history", _LEARNED_AT_ONCE
         ):

@@ -32,7 +32,7 @@ class Revision(NamedTuple):
         """None if the copy is damaged."""
         try:
             return document.read(read_bytes(self.path), self.path)
-        except (SorterError, FileNotFoundError):
+        except SorterError, FileNotFoundError:
             return None
 
 

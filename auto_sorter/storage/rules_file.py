@@ -183,7 +183,7 @@ class RulesFile:
                 written = os.fstat(file.fileno())
                 if stamp_of(self._home.rules) != self._seen:  # As late as can be.
                     raise _Overtaken
-        except (_Overtaken, OSError):
+        except _Overtaken, OSError:
             os.unlink(copy)
             raise
         stamp = stamp_of(self._home.rules)

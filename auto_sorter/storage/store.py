@@ -72,7 +72,7 @@ class Store:
         """Number the events, and make them durable."""
         self.recorder.record(batch)
 
-    def learned(self, root: str | None = None) -> "Learned":
+    def learned(self, root: str | None = None) -> Learned:
         """What was learned, up to the end of the history. The first call imports numpy."""
         return self.recorder.learned(root or self.settings.root)
 

@@ -40,7 +40,7 @@ class Sample(NamedTuple):
     traits: Traits
 
     @classmethod
-    def of(cls, folder: str, name: str, size: int, content: Content) -> "Sample":
+    def of(cls, folder: str, name: str, size: int, content: Content) -> Sample:
         traits = traits_of(name, ending_of(name) or content.extension, size, content, None)
         return cls(folder, traits)
 

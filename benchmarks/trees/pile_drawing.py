@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from statistics import fmean
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from auto_sorter.learner.words import FILLERS, is_unspaced, words
 
@@ -19,10 +19,7 @@ class Filed(Protocol):
     def folder(self) -> str: ...
 
 
-F = TypeVar("F", bound=Filed)
-
-
-def draw(tree: Sequence[F], count: int, dice: random.Random) -> list[F]:
+def draw[F: Filed](tree: Sequence[F], count: int, dice: random.Random) -> list[F]:
     """At least `count` files of a tree, by whole folders, the large ones more often."""
     by_folder = defaultdict(list)
     for file in tree:

@@ -303,3 +303,9 @@ def test_starter_rules_follow_localised_folders(user_home, world):
     sorter = world.sorter()
     assert world.options(sorter, "Rechnung 2026-01-05.pdf")[0] == "Dokumente/Invoices/2026"
     assert world.options(sorter, "a.png") == ["Pictures"]
+
+
+def test_a_folder_given_from_the_top_needs_no_drive_letter(world):
+    from_top = world.inbox.as_posix().removeprefix(world.inbox.drive)
+    world.configure(rule("parent", from_top, "Found"))
+    assert world.options(world.sorter(), "a.txt") == ["Found"]

@@ -91,7 +91,7 @@ def protobuf(*fields):
 def model(tmp_path):
     """A real ONNX model that looks up one vector for each word."""
     if not meaning._has_extra():
-        pytest.skip("needs the extra `meaning`, whose tokenizer does not load in Wine 8")
+        pytest.skip("needs the extra `meaning`")
     words = {"?": (0, 0), "electricity": (1, 0), "Utilities": (1, 0.1), "Recipes": (0, 1)}
     table = np.array(list(words.values()), "<f4")
 

@@ -77,7 +77,7 @@ def sabotage(step, failure):
         setattr(owner, name, wrapped(getattr(owner, name)))
     try:
         yield
-    except (SorterError, KeyboardInterrupt):
+    except SorterError, KeyboardInterrupt:
         if count < step:
             raise
     if count >= step:

@@ -36,7 +36,7 @@ class Keyboard(Protocol):
         self,
         question: str,
         *,
-        folders: Callable[[], "FolderFinder"] | None = None,
+        folders: Callable[[], FolderFinder] | None = None,
         unless: Callable[[], bool] | None = None,
     ) -> str:
         """Raises EOFError at the end of input, and Interrupted if `unless` comes true."""

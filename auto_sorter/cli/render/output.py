@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from auto_sorter.cli.render.progress import Bar
 
-_bars: list["Bar"] = []
+_bars: list[Bar] = []
 
 
 def say(*lines: str, err: bool = False, **style: Any) -> None:
@@ -93,7 +93,7 @@ def until_text(seconds: float) -> str:
     return f"until {'`auto-sorter pause 0`' if seconds == float('inf') else moment_text(seconds)}"
 
 
-def console() -> "Console":
+def console() -> Console:
     from rich.console import Console
 
     return Console(markup=False, emoji=False, highlight=False)

@@ -71,10 +71,10 @@ class System(Protocol):
     def tags(self, path: str) -> list[str]:
         """The file's tags. Raises OSError where there can be none."""
 
-    def start_program(self, command: list[str], folder: str, output: int) -> "Popen[bytes]":
+    def start_program(self, command: list[str], folder: str, output: int) -> Popen[bytes]:
         """Start it in the folder, with no input and with both streams on the descriptor."""
 
-    def end_program(self, process: "Popen[bytes]") -> None:
+    def end_program(self, process: Popen[bytes]) -> None:
         """Kill it, and the programs that it started."""
 
     def use_releasable_memory(self) -> None:

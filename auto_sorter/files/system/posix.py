@@ -10,7 +10,7 @@ import stat
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING
 
 from auto_sorter.errors import NOT_SUPPORTED
 from auto_sorter.files.paths import is_within
@@ -23,7 +23,6 @@ assert sys.platform != "win32"
 
 _CHUNK_BYTES = 1 << 20
 _NETWORK_TYPES = ("nfs", "cifs", "smb", "afp", "webdav", "9p", "fuse.", "vboxsf", "virtiofs")
-_Found = TypeVar("_Found")
 
 libc = ctypes.CDLL(None, use_errno=True)
 
@@ -40,17 +39,17 @@ def call(function: str, *arguments: object) -> int:
     return result
 
 
-class Survey(Generic[_Found]):
+class Survey[Found]:
     """A slow look at all processes. Its result is reused for ten times as long as it took."""
 
     _LONGEST_REUSE_SECONDS = 30.0
 
-    def __init__(self, look: Callable[[], _Found]) -> None:
+    def __init__(self, look: Callable[[], Found]) -> None:
         self._look = look
         self._began = 0.0
         self._expires = 0.0
 
-    def result(self, after: float = 0.0) -> _Found:
+    def result(self, after: float = 0.0) -> Found:
         """`after` is a time of day before which a look is too old, such as a file's last write."""
         if time.monotonic() >= self._expires or self._began < after <= time.time():
             self._began, start = time.time(), time.monotonic()
@@ -67,7 +66,7 @@ def last_change(path: str, status: os.stat_result) -> float:
 def sync_folder(folder: str) -> None:
     try:
         descriptor = os.open(folder, os.O_RDONLY)
-    except (PermissionError, FileNotFoundError):
+    except PermissionError, FileNotFoundError:
         return
     try:
         os.fsync(descriptor)
@@ -114,7 +113,7 @@ def claim(path: str) -> Iterator[bool]:
         os.close(descriptor)
 
 
-def start_program(command: list[str], folder: str, output: int) -> "Popen[bytes]":
+def start_program(command: list[str], folder: str, output: int) -> Popen[bytes]:
     from subprocess import DEVNULL, Popen
 
     return Popen(
@@ -122,7 +121,7 @@ def start_program(command: list[str], folder: str, output: int) -> "Popen[bytes]
     )
 
 
-def end_program(process: "Popen[bytes]") -> None:
+def end_program(process: Popen[bytes]) -> None:
     with contextlib.suppress(ProcessLookupError, PermissionError):
         os.killpg(process.pid, signal.SIGKILL)
 

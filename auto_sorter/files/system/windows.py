@@ -45,23 +45,19 @@ _CopyProgress = ctypes.WINFUNCTYPE(
 )
 _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
 _kernel.CreateEventW.restype = wintypes.HANDLE
-_kernel.CreateFileW.restype = ctypes.c_ssize_t
 
 
 @contextlib.contextmanager
 def _opened(path: str, access: int, sharing: int) -> Iterator[wintypes.HANDLE]:
-    # Not _winapi.CreateFile: up to Python 3.12 that takes names in the ANSI code page.
-    handle = _kernel.CreateFileW(
+    handle = _winapi.CreateFile(
         path,
-        wintypes.DWORD(access),
+        access,
         sharing,
-        None,
+        _winapi.NULL,
         _winapi.OPEN_EXISTING,
         _FOLDER_OR_LINK_ITSELF,
-        None,
+        _winapi.NULL,
     )
-    if handle == -1:
-        raise ctypes.WinError(ctypes.get_last_error())
     try:
         yield wintypes.HANDLE(handle)
     finally:
@@ -83,16 +79,16 @@ def rename_exclusively(source: str, target: str) -> None:
 
 def stamp_and_birth(path: str) -> tuple[Stamp, int]:
     status = os.lstat(path)
-    return Stamp.of(status), getattr(status, "st_birthtime_ns", None) or status.st_ctime_ns
+    return Stamp.of(status), status.st_birthtime_ns
 
 
 def last_change(path: str, status: os.stat_result) -> float:
-    """`st_ctime` is the time of creation here, which a move keeps. NTFS also has the change."""
+    """`lstat` has only the times of creation and writing, which a move keeps. NTFS has more."""
     times = _BasicInfo()
     with contextlib.suppress(OSError), _opened(path, _READ_ATTRIBUTES, _SHARE_ALL) as handle:
         _kernel.GetFileInformationByHandleEx(handle, _FILE_BASIC_INFO, times, ctypes.sizeof(times))
     changed: float = times[3] / 10**7 - _SECONDS_FROM_1601_TO_1970
-    return max(changed, status.st_ctime) if times[3] else max(status.st_ctime, status.st_mtime)
+    return max(status.st_birthtime, changed if times[3] else status.st_mtime)
 
 
 def sync(descriptor: int) -> None:
@@ -216,7 +212,7 @@ def remove_tag(path: str, tag: str) -> None:
     """There is none to remove."""
 
 
-def start_program(command: list[str], folder: str, output: int) -> "Popen[bytes]":
+def start_program(command: list[str], folder: str, output: int) -> Popen[bytes]:
     from subprocess import CREATE_NO_WINDOW, DEVNULL, Popen
 
     is_batch_file = command[0].lower().endswith((".bat", ".cmd"))
@@ -244,7 +240,7 @@ def _batch_command_line(command: list[str]) -> str:
     return f'"{_system_program("cmd.exe")}" /d /s /c "{quoted}"'
 
 
-def end_program(process: "Popen[bytes]") -> None:
+def end_program(process: Popen[bytes]) -> None:
     from subprocess import CREATE_NO_WINDOW, run
 
     with contextlib.suppress(OSError):

@@ -41,7 +41,7 @@ class Clutter(NamedTuple):
     kept: str = ""  # The path of what makes it needless.
 
 
-def find_clutter(parts: "Parts", proposals: Sequence[Proposal]) -> list[Clutter]:
+def find_clutter(parts: Parts, proposals: Sequence[Proposal]) -> list[Clutter]:
     """Among these files and the leftovers beside them; each file once."""
     items = [proposal.item for proposal in proposals]
     copies = [
@@ -78,7 +78,7 @@ def _older_installers(items: Iterable[Item]) -> Iterator[Clutter]:
                 yield Clutter(item, "installers", f"older than {newest.name}", newest.path)
 
 
-def _unpacked(parts: "Parts", items: Iterable[Item]) -> Iterator[Clutter]:
+def _unpacked(parts: Parts, items: Iterable[Item]) -> Iterator[Clutter]:
     """A name is no proof: all that the archive lists must be in the folder."""
     for item in items:
         if kind_of(ending_of(item.name)) != "archive" or item.companions:
@@ -96,7 +96,7 @@ def _unpacked(parts: "Parts", items: Iterable[Item]) -> Iterator[Clutter]:
                 break
 
 
-def _leftovers(parts: "Parts", folders: Iterable[str]) -> Iterator[Clutter]:
+def _leftovers(parts: Parts, folders: Iterable[str]) -> Iterator[Clutter]:
     store, found = parts.store, []
     for folder in folders:
         with contextlib.suppress(OSError):

@@ -20,7 +20,7 @@ _GENERAL_CONDITIONS = ("extension", "kind")
 
 
 class Places:
-    def __init__(self, parts: "Parts") -> None:
+    def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self._root = parts.store.settings.root
         self._hidden = parts.store.database.hidden_folders()

@@ -24,7 +24,7 @@ _CLAIMS_FROM = 0.5
 _CLAIMS_WITH_ITS_GROUP_FROM = 0.25
 
 
-def with_group_options(parts: "Parts", proposals: Iterable[Proposal]) -> list[Proposal]:
+def with_group_options(parts: Parts, proposals: Iterable[Proposal]) -> list[Proposal]:
     """The same proposals, each with its planned folder as the first option."""
     return Plan(parts, proposals).proposals
 
@@ -32,7 +32,7 @@ def with_group_options(parts: "Parts", proposals: Iterable[Proposal]) -> list[Pr
 class Plan:
     """Give it proposals as they are made, while the reader still remembers their files."""
 
-    def __init__(self, parts: "Parts", proposals: Iterable[Proposal]) -> None:
+    def __init__(self, parts: Parts, proposals: Iterable[Proposal]) -> None:
         self._parts = parts
         self.places = Places(parts)
         self.proposals: list[Proposal] = []

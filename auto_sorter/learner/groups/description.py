@@ -4,7 +4,7 @@ import functools
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from auto_sorter.learner.groups.phrases import Wording, wording_of
 from auto_sorter.learner.groups.placing import Place
@@ -14,8 +14,6 @@ from auto_sorter.senses.facts import IN_METADATA, Facts
 from auto_sorter.senses.facts.issuer import key_of
 from auto_sorter.senses.kinds import kind_of
 from auto_sorter.senses.names import is_meaningless, split_name
-
-T = TypeVar("T")
 
 _PAPERWORK = {
     "Invoices": ("invoice", "credit note", "reminder", "quote"),
@@ -122,7 +120,7 @@ def _form(extension: str, content: Content) -> str:
     return _FORMS.get(kind_of(extension) or "", "")
 
 
-def usual(values: Sequence[T], share: float) -> T | None:
+def usual[T](values: Sequence[T], share: float) -> T | None:
     """The commonest value that is not empty, if at least this share of all are it."""
     for value, count in Counter(filter(None, values)).most_common(1):
         if count >= share * len(values):

@@ -37,7 +37,7 @@ class Collector:
                 self._tokens[view].extend(map(zlib.crc32, encoded))
             self._lengths[view].append(len(tokens))
 
-    def vectors(self) -> "Vectors":
+    def vectors(self) -> Vectors:
         """Once only, as it frees what it has collected."""
         return Vectors([self._weighted(view) for view in VIEWS], self._count)
 

@@ -58,10 +58,10 @@ class Day(NamedTuple):
     day: int = 0
 
     @classmethod
-    def from_iso(cls, text: str) -> "Day":
+    def from_iso(cls, text: str) -> Day:
         return cls(*map(int, text[:10].split("-")))
 
-    def months_later(self, months: int) -> "Day":
+    def months_later(self, months: int) -> Day:
         year, month = divmod(self.year * 12 + self.month - 1 + months, 12)
         return Day(year, month + 1)
 
@@ -128,7 +128,11 @@ def dates_in_name(stem: str) -> Iterator[list[NamedDate]]:
             if all(map(_GAP.fullmatch, gaps)):
                 texts = [field[0] for field in run]
                 roles = list(map(_roles, texts))
-                splits = [(order, texts) for order in orders if all(map(contains, roles, order))]
+                splits = [
+                    (order, texts)
+                    for order in orders
+                    if all(map(contains, roles, order, strict=True))
+                ]
                 if count == 1 and texts[0].isdecimal():
                     splits += _split_digits(texts[0])
                 yield [

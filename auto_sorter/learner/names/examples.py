@@ -59,7 +59,7 @@ class Explained:
         """The words of the name that its file mentions."""
         return {piece[0] for piece in pieces(self.stem) if piece.start() in self.pattern.quoted}
 
-    def is_written_like(self, shape: Shape, backers: Sequence["Backer"]) -> bool:
+    def is_written_like(self, shape: Shape, backers: Sequence[Backer]) -> bool:
         """Whether it has that shape, with its dates laid out as some of the backers' are."""
         if shape not in self.shapes:
             return False

@@ -46,7 +46,7 @@ class Pattern(NamedTuple):
         return msgspec.json.encode(self).decode()
 
     @classmethod
-    def decode(cls, text: str, name: str) -> "Pattern | None":
+    def decode(cls, text: str, name: str) -> Pattern | None:
         """None if there is no pattern, or it is not of that name."""
         try:
             pattern = _DECODER.decode(text)

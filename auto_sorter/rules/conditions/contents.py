@@ -136,7 +136,7 @@ def _has_any(text: str, phrases: list[str]) -> bool:
     return any(has_phrase(plain, phrase) for phrase in phrases)
 
 
-def _is_unread(file: FileView, read: "Content") -> bool:
+def _is_unread(file: FileView, read: Content) -> bool:
     return file.kind in _KINDS_WITH_FACTS and not read.is_whole and not read.text.strip()
 
 
@@ -146,12 +146,12 @@ def _false_if_all_was_read(file: FileView) -> bool:
     return False
 
 
-def _unread(file: FileView, read: "Content") -> Undecided:
+def _unread(file: FileView, read: Content) -> Undecided:
     is_textless = file.item.is_folder or file.kind in ("picture", "archive")
     return (Textless if is_textless and not read.problem else Undecided)(_why_unread(file, read))
 
 
-def _why_unread(file: FileView, read: "Content") -> str:
+def _why_unread(file: FileView, read: Content) -> str:
     if read.problem:
         return read.problem
     if read.is_private:

@@ -34,7 +34,9 @@ def parent(pattern: str) -> Test:
 def named_folder(pattern: str) -> str:
     """Folded. It is absolute, or else the last parts of a path."""
     path = os.path.normpath(os.path.expanduser(check_path_text(pattern.strip()).replace("\\", "/")))
-    return fold(os.path.realpath(path) if os.path.isabs(path) else path)
+    if os.path.isabs(path) or path.startswith(os.sep):  # On Windows, that still lacks its drive.
+        path = os.path.realpath(os.path.join(os.path.expanduser("~"), path))
+    return fold(path)
 
 
 def _folder_test(pattern: str) -> Callable[[str], bool]:

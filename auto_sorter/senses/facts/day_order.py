@@ -61,7 +61,7 @@ else:
         try:
             with open(path, "rb") as file:
                 name = str(plistlib.load(file).get("AppleLocale", ""))
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return ""
         region = re.search(r"@rg=([a-z]{2})", name)  # A region that differs from the language's.
         return f"en_{region[1].upper()}" if region else name

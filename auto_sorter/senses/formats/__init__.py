@@ -24,7 +24,7 @@ class Reading(NamedTuple):
     metadata: Metadata  # Values may be empty.
     is_whole: bool = True  # False if text was left unread for another reason than the limit.
     heading: str = ""  # What the format marks as the title.
-    boxes: "Iterable[Box] | None" = None  # Where facts are looked for, if not in `text`.
+    boxes: Iterable[Box] | None = None  # Where facts are looked for, if not in `text`.
     stated: Facts = Facts()  # What the format has fields for, such as the sender of a mail.
 
 
@@ -44,7 +44,7 @@ _ENDINGS = {
     "outlook": {"msg"},
     "web": {"html", "htm", "xhtml", "svg"},
     "zip": {"zip", "jar", "cbz", "whl"},
-    "tar": {"tar", "tgz", "tbz2", "txz", "tar.gz", "tar.bz2", "tar.xz"},
+    "tar": {"tar", "tgz", "tbz2", "txz", "tar.gz", "tar.bz2", "tar.xz", "tar.zst"},
     "picture": {"jpg", "jpeg", "jpe", "jfif", "png", "gif", "webp", "bmp", "tif", "tiff", "avif"},
     "camera": {"heic", "heif", "hif", "jxl", "raw", "dng", "cr2", "cr3", "nef", "nrw", "arw"}
     | {"orf", "rw2", "rwl", "raf", "pef", "srw", "mrw", "x3f", "3fr", "iiq"},

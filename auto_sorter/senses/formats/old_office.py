@@ -38,7 +38,7 @@ def read(file: IO[bytes], limit: int) -> Reading:
     return Reading(text, metadata, is_whole=is_workbook and with_numbers)
 
 
-def _properties(document: "olefile.OleFileIO[str]") -> Metadata:
+def _properties(document: olefile.OleFileIO[str]) -> Metadata:
     found = document.getproperties(_SUMMARY, convert_time=True)
     page = found.get(_CODE_PAGE)
     page = page & 0xFFFF if isinstance(page, int) and page else 1252

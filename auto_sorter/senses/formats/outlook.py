@@ -31,7 +31,7 @@ def read(file: IO[bytes], limit: int) -> Reading:
     return reading._replace(is_whole=reading.is_whole and bool(body))
 
 
-def _text(message: "olefile.OleFileIO[str]", number: str, folder: str = "") -> str:
+def _text(message: olefile.OleFileIO[str], number: str, folder: str = "") -> str:
     stream = f"{folder}__substg1.0_{number}"
     if message.exists(f"{stream}001F"):
         return message.openstream(f"{stream}001F").read().decode("utf-16-le", "replace").strip("\0")
@@ -41,7 +41,7 @@ def _text(message: "olefile.OleFileIO[str]", number: str, folder: str = "") -> s
     return ""
 
 
-def _sent(message: "olefile.OleFileIO[str]") -> datetime | None:
+def _sent(message: olefile.OleFileIO[str]) -> datetime | None:
     table = (
         message.openstream(_TABLE).read()[_TABLE_HEADER_BYTES:] if message.exists(_TABLE) else b""
     )

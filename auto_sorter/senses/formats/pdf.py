@@ -110,7 +110,7 @@ def _attached_invoice(document: pypdfium2.PdfDocument) -> Facts:
             attachment = document.get_attachment(index)
             is_xml = attachment.get_name().lower().endswith(".xml")
             xml = bytes(attachment.get_data())[:MOST_BYTES] if is_xml else b""
-        except (pypdfium2.PdfiumError, UnicodeError):
+        except pypdfium2.PdfiumError, UnicodeError:
             continue
         if any(facts := invoice_facts(xml)):
             return facts

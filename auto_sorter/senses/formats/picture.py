@@ -37,7 +37,7 @@ def _iptc_date(picture: ImageFile) -> str:
     """What picture agencies and older editors write."""
     try:
         created = (IptcImagePlugin.getiptcinfo(picture) or {}).get(_IPTC_DATE_CREATED)
-    except (OSError, SyntaxError):  # Pillow's word for a damaged record.
+    except OSError, SyntaxError:  # Pillow's word for a damaged record.
         return ""
     return created.decode(errors="replace") if isinstance(created, bytes) else ""
 

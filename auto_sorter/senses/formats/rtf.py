@@ -20,7 +20,7 @@ def read(file: IO[bytes], limit: int) -> Reading:
     markup = data[: limit * _MARKUP_PER_CHARACTER].decode("latin-1")
     created = _CREATED.search(markup)
     return Reading(
-        rtf_to_text(markup, errors="replace"),  # type: ignore[no-untyped-call]
+        rtf_to_text(markup, errors="replace"),
         {"date": created and f"{created[1]}-{created[2]:0>2}-{created[3]:0>2}"},
         is_whole=len(markup) == len(data) and not file.read(1),
     )

@@ -169,7 +169,7 @@ def _is_file(place: object, path: str) -> bool:
         noted = unquote(noted.removeprefix("file:///" if sys.platform == "win32" else "file://"))
     try:
         return os.path.basename(noted) == os.path.basename(path) and os.path.samefile(noted, path)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
 
 

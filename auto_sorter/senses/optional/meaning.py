@@ -17,14 +17,17 @@ _TOKENIZER = "tokenizer.json"
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 _HUB_NAME = r"\w[\w.-]*/\w[\w.-]*"
 _OPENING_CHARACTERS = 200
-_NO_EXTRA = 'Meaning needs its extra; run `pip install ".[meaning]"` in the source folder.'
+_NO_EXTRA = (
+    'Meaning needs its extra and Python 3.14; run `pip install ".[meaning]"` in the source folder.'
+)
+_NO_BUILD = "Meaning cannot run on an Intel Mac; run `auto-sorter senses meaning off`."
 
 
 def meaning_problem(model: str) -> str | None:
     """What is missing before `model`, a Hugging Face name or a folder, can be used."""
     if not _has_extra():
         is_intel_mac = platform.system() == "Darwin" and platform.machine() == "x86_64"
-        return _NO_EXTRA + (" On an Intel Mac, use Python 3.11 to 3.13." if is_intel_mac else "")
+        return _NO_BUILD if is_intel_mac else _NO_EXTRA
     if model_files(model):
         return None
     if _is_hub_name(model):

@@ -120,8 +120,7 @@ class Connection:
 
         It is a third faster than one run for each row.
         """
-        remaining = iter(rows)
-        while some := list(itertools.islice(remaining, _ROWS_AT_ONCE)):
+        for some in itertools.batched(rows, _ROWS_AT_ONCE, strict=False):
             row = f"({','.join('?' * len(some[0]))})"
             if len(some) == _ROWS_AT_ONCE:
                 table = f"(VALUES {','.join([row] * _ROWS_AT_ONCE)})"

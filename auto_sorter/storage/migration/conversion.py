@@ -85,7 +85,7 @@ class _Converter:
                         done = self._bytes_read + stored.tell()
                         self._progress("Upgrading the history", done, self._bytes_to_read)
                 self._bytes_read += stored.tell()
-        except (FileNotFoundError, EOFError, gzip.BadGzipFile, zlib.error):
+        except FileNotFoundError, EOFError, gzip.BadGzipFile, zlib.error:
             self.damaged = True
 
     def _parse(self, file: IO[bytes]) -> Iterator[Raw]:

@@ -12,13 +12,13 @@ from auto_sorter.files import archives
 FILES = {"read me.txt": b"hello", "docs/été.txt": b"x" * 3000, ".hidden": b""}
 
 
-def zipped(files, mode=0):
+def zipped(files, mode=0, compression=zipfile.ZIP_DEFLATED):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name, content in files.items():
             member = zipfile.ZipInfo(name, (2020, 5, 6, 7, 8, 10))
             member.external_attr = mode << 16
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+            archive.writestr(member, content, compression)
     return data.getvalue()
 
 
@@ -34,9 +34,9 @@ def tarred(files, compression="gz", **attributes):
     return data.getvalue()
 
 
-@pytest.mark.parametrize("name", ["kit.zip", "kit.tar.gz", "kit.tar.xz"])
+@pytest.mark.parametrize("name", ["kit.zip", "kit.tar.gz", "kit.tar.xz", "kit.tar.zst"])
 def test_an_archive_is_unpacked_and_undo_trashes_the_result(world, filing, trashed, name):
-    data = zipped(FILES) if name == "kit.zip" else tarred(FILES, name[-2:])
+    data = zipped(FILES) if name == "kit.zip" else tarred(FILES, name.rpartition(".")[2])
     sorter = filing({"extract": "Unpacked/{name}"})
     sorter.file(world.drop(name, data))
     assert contents(world.root / "Unpacked/kit") == FILES
@@ -64,6 +64,11 @@ def test_a_program_stays_executable_but_not_setuid(world, filing):
     assert (world.root / "Out/a/x").stat().st_mode & 0o4100 == 0o100
 
 
+def changed_zstandard():
+    whole = zipped({"x": b"1" * 100}, compression=zipfile.ZIP_ZSTANDARD)
+    return whole.replace(b"\x28\xb5\x2f\xfd", bytes(4))  # The start of its compressed data.
+
+
 REFUSED = {
     "up": (zipped({"fine": b"1", "../../escaped": b"1"}), "outside its folder"),
     "up by backslash": (tarred({"a\\..\\..\\escaped": b"1"}), "outside its folder"),
@@ -79,6 +84,7 @@ REFUSED = {
     "file and folder": (zipped({"x": b"", "x/y": b""}), "both a file and a folder"),
     "cut short": (tarred({"x": bytes(5000)}, "")[:3000], "damaged or cut short"),
     "changed": (zipped({"x": b"1"}).replace(b"\x33\x04\0", b"\x33\x02\0"), "damaged or cut short"),
+    "changed zst": (changed_zstandard(), "damaged or cut short"),
     "no archive": (b"text", "not a whole zip or tar"),
 }
 

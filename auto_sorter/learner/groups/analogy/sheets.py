@@ -23,7 +23,7 @@ class Sheet(NamedTuple):
     letters: str  # Of its lines and its sender.
 
     @classmethod
-    def of(cls, name: str, content: Content, facts: Facts) -> "Sheet":
+    def of(cls, name: str, content: Content, facts: Facts) -> Sheet:
         stem = "" if is_meaningless(name) and content.text else split_name(name)[0]
         lines = [stem, *(line[:200] for line in headings(content.text[:1200], HEADING_LINES))]
         kind = kind_of(ending_of(name) or content.extension) or ""
