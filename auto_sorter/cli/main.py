@@ -1,11 +1,13 @@
 """The `auto-sorter` command."""
 
+import _thread
 import gc
 import importlib
 import io
 import os
 import signal
 import sys
+import threading
 
 import click
 
@@ -94,8 +96,18 @@ def _prepare_output() -> None:
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
+def _repeat_lost_interrupt(lost: sys.UnraisableHookArgs) -> None:
+    """Python drops an interrupt that comes while a finalizer runs, and the command would go on."""
+    if lost.exc_type is KeyboardInterrupt:
+        # From here it would be dropped again.
+        threading.Timer(0.01, _thread.interrupt_main, [signal.SIGTERM]).start()
+    else:
+        sys.__unraisablehook__(lost)
+
+
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.unraisablehook = _repeat_lost_interrupt
     # Ranking multiplies tiny matrices. A thread for each core would only cost time and memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Loading modules and planning make many small objects, and hardly any garbage.

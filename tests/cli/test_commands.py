@@ -189,14 +189,39 @@ def test_learn_skips_what_is_not_the_users_and_counts_nothing_twice(world):
     assert world.json("learn")["learned"] == 1 and len(world.events("retract")) == 1
 
 
+INTERRUPTED_IN_A_FINALIZER = """
+import signal, time
+from auto_sorter import Sorter
+from auto_sorter.cli.main import main
+
+class Interrupting:
+    def __del__(self):
+        signal.raise_signal(signal.SIGTERM)
+
+def learn(*arguments, **options):
+    Interrupting()
+    for _ in range(1000):
+        time.sleep(0.01)
+
+Sorter.learn = learn
+main()
+"""
+
+
+def test_an_interrupt_that_comes_during_a_finalizer_still_stops_the_command(world):
+    command = [sys.executable, "-c", INTERRUPTED_IN_A_FINALIZER, "--home", world.home, "learn"]
+    told = subprocess.run(command, capture_output=True, text=True, check=False).stderr
+    assert told.startswith("Stopped.") and "Traceback" not in told
+
+
 def test_an_interrupted_learn_goes_on_where_it_stopped(world):
     for number in range(3000):
         world.put(f"Documents/{number % 20}/note {number}.txt")
     process, history = world.start("learn"), world.home / "history.jsonl"
     eventually(lambda: history.exists() and b'"example"' in history.read_bytes())
     process.terminate()
-    process.communicate()
-    assert 0 < world.json("learn")["learned"] < 3000
+    printed = process.communicate()
+    assert 0 < world.json("learn")["learned"] < 3000, printed
     paths = [event["path"] for event in world.events("example")]
     assert len(paths) == len(set(paths)) == 3000
 
