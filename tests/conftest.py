@@ -47,11 +47,15 @@ def world(user_home):
     world.close()
 
 
+def device_of(folder):
+    return folder.drive, folder.stat().st_dev  # Under Wine, only the letter tells drives apart.
+
+
 @pytest.fixture
 def other_drive(user_home):
     """A folder on another device than the user's home. TEST_OTHER_DRIVE says where."""
     drive = os.environ.get("TEST_OTHER_DRIVE", "/dev/shm")
-    if not os.access(drive, os.W_OK) or os.stat(drive).st_dev == user_home.stat().st_dev:
+    if not os.access(drive, os.W_OK) or device_of(Path(drive)) == device_of(user_home):
         pytest.skip("needs a second device in TEST_OTHER_DRIVE")
     with tempfile.TemporaryDirectory(dir=drive) as folder:
         yield Path(folder).resolve()

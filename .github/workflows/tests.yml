@@ -5,7 +5,7 @@ permissions:
 jobs:
   debian:
     runs-on: ubuntu-latest
-    container: python:3.14-trixie
+    container: python:3.14-bookworm
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
