@@ -22,6 +22,6 @@ def release() -> None:
     for found in gc.get_objects():
         if type(found) is _Cached:
             found.cache_clear()
-    (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
+    sys._clear_internal_caches()
     gc.collect()  # It also empties Python's lists of spare objects.
     system.native.release_memory()

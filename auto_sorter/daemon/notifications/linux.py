@@ -1,11 +1,13 @@
 """The freedesktop notification service, and xdg-open."""
 
-import html
 import os
 import subprocess
 
 from auto_sorter.daemon.notifications.buttons import ScreenWithButtons
 from auto_sorter.daemon.notifications.message import Screen
+
+# The body is markup. `html.escape` would keep its table of entities in the daemon's memory.
+_AS_MARKUP = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 def has_desktop() -> bool:
@@ -17,7 +19,7 @@ def remark() -> str | None:
 
 
 def screen() -> Screen:
-    return ScreenWithButtons(lambda text: html.escape(text, quote=False))  # The body is markup.
+    return ScreenWithButtons(lambda text: text.translate(_AS_MARKUP))
 
 
 def open_path(path: str) -> None:

@@ -1,6 +1,5 @@
 """The ways in which people write a date, and the days that each can mean."""
 
-import difflib
 import re
 from collections.abc import Iterator
 from datetime import date
@@ -116,6 +115,8 @@ def _month(word: str, *, may_be_misspelled: bool) -> int:
     if known := months.get(word) or vocabulary().short_months.get(word):
         return known
     if may_be_misspelled and len(word) > 5:
+        import difflib  # Rarely needed, and the daemon would keep it in memory.
+
         alike = [name for name in months if name[:3] == word[:3]]
         for name in difflib.get_close_matches(word, alike, n=1, cutoff=0.8):
             return months[name]
