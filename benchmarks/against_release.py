@@ -9,6 +9,7 @@ import random
 import shutil
 import time
 from pathlib import Path
+from statistics import median
 
 from scene import SORTER, Scene, scene
 
@@ -57,6 +58,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="real files, in their folders")
     parser.add_argument("--learned", type=int, default=10_000, help="documents to learn from")
     parser.add_argument("--waiting", type=int, default=20_000, help="files of any sort to plan for")
+    parser.add_argument("--runs", type=int, default=3, help="of each program, in turns")
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
     files = [
@@ -69,12 +71,14 @@ def main() -> None:
     documents = [file for file in files if file.suffix in DOCUMENT_ENDINGS][: given.learned]
     waiting = files[: given.waiting]
     print(f"{len(documents):,} documents learned, {len(waiting):,} files waiting")
-    results = []
-    for program in (given.earlier, SORTER):
+
+    def measure(program: str) -> dict[str, float]:
         figures = learn(program, given.folder, documents, given.seed) if documents else {}
-        results.append(figures | (plan(program, waiting, given.seed) if waiting else {}))
-    for title, earlier in results[0].items():
-        ours = results[1][title]
+        return figures | (plan(program, waiting, given.seed) if waiting else {})
+
+    rounds = [(measure(given.earlier), measure(SORTER)) for _ in range(given.runs)]
+    for title in rounds[0][0]:
+        earlier, ours = (median(run[title] for run in runs) for runs in zip(*rounds, strict=True))
         print(f"{title:16} earlier {earlier:7.1f}   now {ours:7.1f}   {earlier / ours:4.2f}×")
 
 
